@@ -1,4 +1,4 @@
-# Needs make and Python 3.11 or newer, and Node.js 18 or newer for cells to run in the page.
+# Needs make and Python 3.11 to 3.14.
 # To choose a Python: make book PYTHON=python3.12
 PYTHON ?= python3
 BIN := .venv/bin
@@ -30,13 +30,11 @@ outputs: $(TOOLS)
 	$(BIN)/python book/tools/text.py close $(NOTEBOOKS)
 	$(BIN)/python book/tools/outputs.py $(NOTEBOOKS)
 
-# Needs Node.js. bundle.py installs the npm packages.
 lint: $(TOOLS)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/python book/tools/bundle.py
-	npm --prefix book/_live run --silent lint
+	$(BIN)/python -m book.tools.javascript
 
 # The library's and the theorems' tests alone.
 quick: $(TOOLS)
@@ -60,20 +58,22 @@ bench: $(TOOLS) book
 
 # Pin what pyproject.toml declares. UPGRADE=--upgrade also moves the present pins.
 requirements: $(TOOLS)
-	echo '-e .[course]' | $(COMPILE) $(UPGRADE) - -o requirements.txt
+	echo '-e .[book]' | $(COMPILE) $(UPGRADE) - -o requirements.txt
 	grep -v '^-e' requirements.txt > .venv/constraints.txt
-	echo '-e .[course,grading,dev]' | $(COMPILE) $(UPGRADE) - -o tests/requirements.txt \
+	echo '-e .[book,grading,dev]' | $(COMPILE) $(UPGRADE) - -o tests/requirements.txt \
 		--constraint .venv/constraints.txt
 
 clean:
-	rm -rf _build book/_live/node_modules
+	rm -rf _build book/node_modules
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or newer. Name one, as in: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
+# No marker can tell that a Linux lacks glibc, and so a Deno. JupyterLab does not need one.
 $(COURSE): requirements.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --requirement requirements.txt
+	grep -v '^deno==' requirements.txt | $(BIN)/pip install --requirement /dev/stdin
+	-grep '^deno==' requirements.txt | $(BIN)/pip install --only-binary deno --requirement /dev/stdin
 	touch $@
 
 # The second file holds every pin of the first.

@@ -15,7 +15,7 @@ launch_buttons:
   jupyterhub_url: ""
 
 only_build_toc_files: true
-exclude_patterns: [".*", assignments/source, regresslib, regress_course, tests]
+exclude_patterns: [".*", assignments/source, book/node_modules, regresslib, regress_course, tests]
 
 execute:
   execute_notebooks: "off" # book/_ext/execution.py runs them.

@@ -1,22 +1,76 @@
-"""What every group of tests shares: the `theorem` marker and a browser."""
+"""What every group of tests shares: the markers, the built book and a browser."""
 
 import os
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from filelock import FileLock
 
 from book.tools import chromium
+from tests.book.course import ROOT, build
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "theorem(label): tests the book's theorem with this label")
+    config.addinivalue_line("markers", "sweep: a long sweep, which `make test-all` runs")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """In a parallel run, keep together each file's tests, and all that read the built book."""
+    """In a parallel run, keep each file's tests together, unless they name a group of their own."""
     for item in items:
-        built = "site" in getattr(item, "fixturenames", [])
-        item.add_marker(pytest.mark.xdist_group("site" if built else item.path.stem))
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory, worker_id):
+    """A function `once(name, make)` that returns a folder, which `make(folder)` fills.
+
+    The first worker of a parallel run to ask makes it, and the others share it.
+    """
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+
+    def folder(name, make):
+        place, done = shared / name, shared / f"{name}.done"
+        with FileLock(shared / f"{name}.lock"):
+            if not done.exists():
+                place.mkdir(exist_ok=True)
+                make(place)
+                done.touch()
+        return place
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(once):
+    """The folder of the built book, brought up to date."""
+
+    def update(_):
+        done = build(ROOT)
+        assert done.returncode == 0, done.stdout
+
+    once("site", update)
+    return ROOT / "_build/html"
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="session")
+def address(site):
+    """The book's address on a loopback server, under a sub-path, as on GitHub Pages."""
+    handler = partial(QuietHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        server.shutdown()
 
 
 @pytest.fixture(scope="module")

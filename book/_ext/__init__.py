@@ -15,7 +15,6 @@ MODULES = [
     "search",
     "bundle",
     "live",
-    "slides",
 ]
 
 
@@ -29,5 +28,6 @@ def fail_on_warnings(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> ExtensionMetadata:
     for module in MODULES:
         app.setup_extension(f"{__name__}.{module}")
+    app.setup_extension("book._slides")
     app.connect("build-finished", fail_on_warnings, priority=900)
     return {}

@@ -12,8 +12,9 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.osutil import relative_uri
 
+from book._slides import deck_of
+
 from .repository import Repository, binder_link, discover, jupyterhub_link
-from .slides import deck_of
 
 HOW_TO_RUN = "book/running.html#on-your-own-computer"
 

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from book._live.sandbox._page.names import analyse
+from book._live.kernel._page.names import analyse
 
 from . import exercises
 
@@ -73,7 +73,7 @@ def box_written_answers(app: Sphinx, docname: str, source: list[str]) -> None:
 
 def mark_cells(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     """Name the code cells, and put the tools above an assignment or at the foot of a chapter."""
-    if not (app.config.live and (notebook := notebook_of(app, docname))):
+    if not (notebook := notebook_of(app, docname)):
         return
     for node in doctree.findall(nodes.container):
         if node.get("nb_element") == "cell_code":
@@ -112,7 +112,7 @@ def write_notebook(app: Sphinx, docname: str, template: str, context: dict, doct
 
 
 def write_contents(app: Sphinx, env: Any) -> None:
-    """Say whether the book has Python, and which cells of each notebook's page hold a check."""
+    """Say which cells of each notebook's page hold a check."""
     checks = {
         docname: [
             cell.id
@@ -122,8 +122,7 @@ def write_contents(app: Sphinx, env: Any) -> None:
         for docname in sorted(env.found_docs)
         if (notebook := notebook_of(app, docname))
     }
-    book = {"live": bool(app.config.live), "checks": checks}
-    write_script(Path(app.outdir, "_static/contents.js"), "regresslibContents", book)
+    write_script(Path(app.outdir, "_static/contents.js"), "regresslibContents", {"checks": checks})
 
 
 def name_page(app: Sphinx, docname: str, template: str, context: dict, doctree: Any) -> None:

@@ -56,7 +56,7 @@ interface Window {
     typesetPromise(elements: Element[]): Promise<unknown>;
     typesetClear(elements: Element[]): void;
   };
-  regresslibContents: { live: boolean; checks: Record<string, string[]> };
+  regresslibContents: { checks: Record<string, string[]> };
   regresslibNotebook: { text: string; cells: NotebookCell[]; names: Record<string, Names> };
   regresslibPage(book: Book): import("./page.js").Page;
 }

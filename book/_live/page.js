@@ -1,15 +1,16 @@
 // The page at work. book/_static/live.js loads this on first use, and passes on what the reader does.
-import { Copies } from "./copies.js";
-import { button, find } from "./dom.js";
-import { clean } from "./markup.js";
-import { parse, read } from "./notebook.js";
-import { board, tell, withdraw } from "./notices.js";
-import { progress } from "./progress.js";
-import { createPython } from "./python.js";
-import { Sheet } from "./sheet.js";
-import { Work } from "./work.js";
 
-/** @param {import("./python.js").Status} status */
+import { createPython } from "./kernel/python.js";
+import { parse, read } from "./storage/notebook.js";
+import { Work } from "./storage/work.js";
+import { Copies } from "./ui/copies.js";
+import { button, find } from "./ui/dom.js";
+import { clean } from "./ui/markup.js";
+import { board, tell, withdraw } from "./ui/notices.js";
+import { progress } from "./ui/progress.js";
+import { Sheet } from "./ui/sheet.js";
+
+/** @param {import("./kernel/python.js").Status} status */
 function onStatus({ state, text }) {
   progress.starting(state === "starting");
   if (state === "failed") tell("python", `${text} The sliders still work, and your work is kept.`);

@@ -4,9 +4,9 @@
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const root = new URL("..", script.src);
   const page = script.dataset.page ?? "";
-  const { live, checks } = window.regresslibContents;
+  const { checks } = window.regresslibContents;
 
-  /** How the keys of a page's saved work begin. book/_live/work.js describes the format.
+  /** How the keys of a page's saved work begin. book/_live/storage/work.js describes the format.
    * @param {string} name */
   const prefix = (name) => `regresslib/1 ${root.pathname} ${encodeURI(name)} `;
 
@@ -207,7 +207,7 @@
     saveFile(`${page.split("/").at(-1)}.ipynb`, window.regresslibNotebook.text);
   }
 
-  const workable = live && page in checks;
+  const workable = page in checks;
   document.documentElement.toggleAttribute("data-rl-live", workable);
   addEventListener("DOMContentLoaded", () => {
     if (root.protocol === "file:") {

@@ -1,7 +1,7 @@
 """Build the files that run Python in the book's pages. Each step is cached under _build/live.
 
 A page opened from disk cannot fetch, so Python's files travel as scripts, called parts. Each part
-sets `document.currentScript.payload`. book/_live/python.js loads them.
+sets `document.currentScript.payload`. book/_live/kernel/python.js loads them.
 """
 
 import base64
@@ -10,7 +10,6 @@ import gzip
 import hashlib
 import json
 import shutil
-import subprocess
 import sys
 import time
 import zipfile
@@ -19,36 +18,27 @@ from importlib import util
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from book.tools import javascript
+
 ROOT = Path(__file__).resolve().parents[2]
-LIVE = ROOT / "book/_live"
-SANDBOX = LIVE / "sandbox"
-PYODIDE = LIVE / "node_modules/pyodide"
+KERNEL = ROOT / "book/_live/kernel"
+WHEELS = KERNEL / "wheels.txt"
+PYODIDE = javascript.PACKAGES / "pyodide"
 CACHE = ROOT / "_build/live"
 KEPT_SECONDS = 3600
 
-# The files of book/_live that a page can load. Each is bundled with all that it imports.
-ENTRIES = ["page.js", "page.css", "table.js", "slides/deck.js", "slides/deck.css"]
+# What a page can load, as NAME=SOURCE from book/. Each is bundled with all that it imports.
+ENTRIES = [
+    "page=_live/page.js",
+    "page=_live/page.css",
+    "table=_live/table.js",
+    "slides/deck=_slides/web/deck.js",
+    "slides/deck=_slides/web/deck.css",
+]
 
 FOR_PYODIDE = ["--no-deps", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
 LIBRARY = "/lib/python3.14"
 PART = "document.currentScript.payload = "
-
-
-class BundleError(Exception):
-    """A download or a tool failed."""
-
-
-def missing() -> str | None:
-    """The name of a program that the build needs and cannot find."""
-    return next((name for name in ["node", "npm"] if not shutil.which(name)), None)
-
-
-def call(*command: str | Path) -> str:
-    program = shutil.which(command[0]) or command[0]
-    done = subprocess.run([program, *command[1:]], cwd=LIVE, capture_output=True, encoding="utf-8")
-    if done.returncode:
-        raise BundleError(f"{' '.join(map(str, command[:3]))} failed:\n{done.stderr.strip()}")
-    return done.stdout
 
 
 def files(folder: Path) -> list[Path]:
@@ -77,27 +67,19 @@ def cached(step: Callable[[Path], None], inputs: list[Path]) -> Path:
     return folder
 
 
-def install() -> None:
-    """Install the npm packages that the lock file pins."""
-    stamp, pins = LIVE / "node_modules/.pins", digest([LIVE / "package-lock.json"])
-    if not stamp.exists() or stamp.read_text() != pins:
-        call("npm", "ci", "--include=dev")
-        stamp.write_text(pins)
-
-
 def esbuild(*arguments: str | Path) -> str:
-    return call("npx", "--no", "--", "esbuild", "--bundle", "--log-level=warning", *arguments)
+    return javascript.run("npm:esbuild", "--bundle", "--log-level=warning", *arguments)
 
 
 def wheels(out: Path) -> None:
     pip = [sys.executable, "-m", "pip", "download", *FOR_PYODIDE]
-    call(*pip, "--require-hashes", "--requirement=wheels.txt", f"--dest={out}")
+    javascript.call(*pip, "--require-hashes", f"--requirement={WHEELS}", f"--dest={out}")
 
 
 def kept(names: list[str]) -> set[str]:
     """Those of an archive's files that left_out.txt does not leave out."""
     found = set(names)
-    for line in (SANDBOX / "left_out.txt").read_text("utf-8").splitlines():
+    for line in (KERNEL / "left_out.txt").read_text("utf-8").splitlines():
         matches = set(fnmatch.filter(names, line.removeprefix("!")))
         found = found | matches if line.startswith("!") else found - matches
     return found
@@ -111,15 +93,15 @@ def library() -> Path:
 def lay_out(tree: Path) -> None:
     """Write Python's library as the page will have it."""
     packages = tree / "site-packages"
-    archives = dict.fromkeys(cached(wheels, [LIVE / "wheels.txt"]).iterdir(), packages)
+    archives = dict.fromkeys(cached(wheels, [WHEELS]).iterdir(), packages)
     for path, folder in {PYODIDE / "python_stdlib.zip": tree, **archives}.items():
         with zipfile.ZipFile(path) as archive:
             archive.extractall(folder, kept(archive.namelist()))
-    ours = {library(): packages / "regresslib", SANDBOX / "_page": packages / "_page"}
-    for source, folder in {**ours, SANDBOX / "stand_ins": tree}.items():
+    ours = {library(): packages / "regresslib", KERNEL / "_page": packages / "_page"}
+    for source, folder in {**ours, KERNEL / "stand_ins": tree}.items():
         uncompiled = shutil.ignore_patterns("__pycache__")
         shutil.copytree(source, folder, ignore=uncompiled, dirs_exist_ok=True)
-    call("node", SANDBOX / "compile.js", tree, LIBRARY, (SANDBOX / "compile.py").read_text("utf-8"))
+    javascript.run(KERNEL / "compile.js", tree, LIBRARY, KERNEL / "compile.py")
 
 
 def pack(contents: dict[str, bytes]) -> dict[str, object]:
@@ -136,7 +118,7 @@ def interpreter(out: Path) -> None:
     lock = json.loads((PYODIDE / "pyodide-lock.json").read_bytes()) | {"packages": {}}
     options = ["--format=iife", "--minify", "--external:node:*", "--external:ws"]
     defined = ['--define:import.meta.url="data:,"', f"--define:LOCK_FILE={json.dumps(lock)}"]
-    write_part(out, "worker", esbuild(SANDBOX / "worker.js", *options, *defined))
+    write_part(out, "worker", esbuild(KERNEL / "worker.js", *options, *defined))
     write_part(out, "interpreter", pack({"wasm": (PYODIDE / "pyodide.asm.wasm").read_bytes()}))
 
 
@@ -152,13 +134,12 @@ def modules(out: Path) -> None:
 
 
 def python_parts() -> dict[str, Path]:
-    install()
-    pins = [LIVE / "package-lock.json", LIVE / "wheels.txt"]
-    scripts = [SANDBOX / "worker.js", SANDBOX / "limits.js"]
-    python = [path for path in files(SANDBOX) + files(library()) if path not in scripts]
+    javascript.install()
+    scripts = [KERNEL / "worker.js", KERNEL / "limits.js"]
+    python = [path for path in files(KERNEL) if path.suffix != ".js"] + files(library())
     folders = [
-        cached(interpreter, [*pins, *scripts]),
-        cached(modules, [*pins, *python]),
+        cached(interpreter, [javascript.LOCK, *scripts]),
+        cached(modules, [javascript.LOCK, KERNEL / "compile.js", *python]),
     ]
     return {path.stem.removeprefix("python-"): path for folder in folders for path in files(folder)}
 
@@ -173,7 +154,3 @@ def build(out: Path, entries: Iterable[str] = ENTRIES, *options: str) -> None:
         addresses[name] = f"{path.name}?v={digest([path])}"
     define = f"--define:PARTS={json.dumps(addresses)}"
     esbuild(*entries, "--format=iife", "--minify", define, f"--outdir={out}", *options)
-
-
-if __name__ == "__main__":
-    install()

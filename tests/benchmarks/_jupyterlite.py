@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from book.tools import bundle
+from book.tools import bundle, javascript
 
 VERSION = "0.8.8"
 
@@ -28,7 +28,7 @@ def add_pyodide(folder, download):
     lock = json.loads((folder / "pyodide-lock.json").read_bytes())
     packages = closure(lock["packages"], ["micropip", "ipython", "jedi"])
     download(folder, *(f"{name}=={package['version']}" for name, package in packages.items()))
-    (numpy,) = bundle.cached(bundle.wheels, [bundle.LIVE / "wheels.txt"]).glob("numpy-*")
+    (numpy,) = bundle.cached(bundle.wheels, [bundle.WHEELS]).glob("numpy-*")
     shutil.copy(numpy, folder)
     changed = {"file_name": numpy.name, "version": numpy.name.split("-")[1]}
     packages["numpy"] = lock["packages"]["numpy"] | changed
@@ -60,6 +60,6 @@ def jupyterlite(out):
 
 def site():
     """The folder of the built site."""
-    bundle.install()
-    pins = [bundle.LIVE / "package-lock.json", bundle.LIVE / "wheels.txt"]
+    javascript.install()
+    pins = [javascript.LOCK, bundle.WHEELS]
     return bundle.cached(jupyterlite, [Path(__file__), *pins])

@@ -11,7 +11,6 @@ import nbformat
 
 from book.tools import bundle
 from tests.book.course import ROOT
-from tests.live.engine import require
 
 SOURCES = sorted(ROOT.glob("assignments/source/*/*.ipynb"))
 REGION = re.compile(r"(?s)### BEGIN [A-Z ]+\n(.*?)### END [A-Z ]+")
@@ -87,7 +86,6 @@ def test_planted_secrets_are_found_in_the_page_the_download_and_the_index(small_
 
 
 def test_a_secret_planted_in_the_library_is_found_in_the_packed_python(small_book):
-    require(bundle.missing(), "Node.js is not on PATH.")
     secret = max(split_sources()[0], key=len)
     (small_book.folder / "regresslib/_exercises/planted.md").write_text(secret, encoding="utf-8")
     small_book.write("Prose.")

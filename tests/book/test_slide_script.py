@@ -6,8 +6,8 @@ import pytest
 from nbformat import v4
 
 from book._ext.optional import optional_cells
-from book._ext.slides.pieces import blocks, passages
-from book._ext.slides.script import PAUSE, Pull, read
+from book._slides.pieces import blocks, passages
+from book._slides.script import PAUSE, Pull, read
 
 OPTIONAL = "\n\n**Optional.** For the keen."
 

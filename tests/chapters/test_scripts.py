@@ -10,8 +10,8 @@ from chapters.running import shown_by
 
 from book._ext.exercises import tagged
 from book._ext.optional import optional_cells
-from book._ext.slides import script
-from book._ext.slides.script import PAIRS, Pull
+from book._slides import script
+from book._slides.script import PAIRS, Pull
 from tests.book.course import CHAPTERS, name
 
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=name)

@@ -1,15 +1,12 @@
 import pytest
 
-from book.tools import bundle
-from tests.book.conftest import address, site  # noqa: F401
-from tests.live.engine import require, write_blank_page
+from tests.live.engine import write_blank_page
 from tests.live.reading import Workbook
 
 
 @pytest.fixture(scope="session")
 def new_workbook(tmp_path_factory):
     """A function that builds a small book to work in."""
-    require(bundle.missing(), "Node.js is not on PATH.")
     return lambda: Workbook(tmp_path_factory.mktemp("book")).publish()
 
 

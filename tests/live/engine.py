@@ -85,8 +85,7 @@ def require(missing, advice):
 
 def write_blank_page(folder):
     """Write a page that has python.js and nothing else of the book, and return its path."""
-    require(bundle.missing(), "Node.js is not on PATH.")
-    bundle.build(folder, ["python.js"], "--global-name=live")
+    bundle.build(folder, ["python=_live/kernel/python.js"], "--global-name=live")
     (folder / "index.html").write_text(PAGE)
     return folder / "index.html"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from book._live.sandbox._page.names import analyse
+from book._live.kernel._page.names import analyse
 
 
 @pytest.mark.parametrize(

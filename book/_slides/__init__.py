@@ -28,8 +28,8 @@ def scripts(env: BuildEnvironment) -> dict[str, list[script.Slide]]:
 
 
 def deck_of(app: Sphinx, docname: str) -> str | None:
-    """The address of a page's deck, from the top of the book. A deck needs Node.js to build."""
-    return path_of(docname) if app.config.live and scripts(app.env).get(docname) else None
+    """The address of a page's deck, from the top of the book."""
+    return path_of(docname) if scripts(app.env).get(docname) else None
 
 
 def forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:
@@ -74,7 +74,7 @@ def write_deck(app: Sphinx, docname: str, template: str, context: dict, doctree:
 
 def setup(app: Sphinx) -> None:
     # A change to what makes a deck has the pages written again, and browsers fetch it afresh.
-    makers = [*bundle.files(Path(__file__).parent), *bundle.files(bundle.LIVE / "slides")]
+    makers = bundle.files(Path(__file__).parent)
     app.add_config_value("deck_edition", bundle.digest(makers), "env")
     app.connect("env-purge-doc", forget)
     app.connect("source-read", read_script, priority=700)  # once the notebook has run

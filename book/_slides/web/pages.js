@@ -1,5 +1,5 @@
 // Fit a slide's blocks to the screen, where their true sizes are known.
-import { all, find } from "../dom.js";
+import { all, find } from "../../_live/ui/dom.js";
 
 // Sizes of type, in pixels of a slide 720 high. Below the last, it would not read from the back.
 const SIZES = [38, 36, 34, 32, 30, 28, 26];

@@ -1,5 +1,5 @@
 // Make a live figure as large as its slide allows. Its parts are in a shadow root.
-import { all, element } from "../dom.js";
+import { all, element } from "../../_live/ui/dom.js";
 import sheet from "./figure.css" with { type: "text" };
 
 const LABEL = 20; // The size in pixels that axes' labels are raised to, if they have the room.

@@ -1,7 +1,7 @@
 // A chapter's deck. Its slides are typeset, fitted and timed here, and then reveal.js takes over.
 import Reveal from "reveal.js";
 import Notes from "reveal.js/plugin/notes";
-import { all, find } from "../dom.js";
+import { all, find } from "../../_live/ui/dom.js";
 import { offerDragging } from "./dragging.js";
 import { fitFigure } from "./figures.js";
 import { paginate } from "./pages.js";

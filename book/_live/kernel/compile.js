@@ -2,8 +2,8 @@
 
 import { loadPyodide } from "pyodide";
 
-const { process } = /** @type {any} */ (globalThis);
-const [root, library, source] = process.argv.slice(2);
+const { Deno } = /** @type {any} */ (globalThis);
+const [root, library, script] = Deno.args;
 try {
   const pyodide = await loadPyodide({
     // Tracebacks name lines, so the compiled code can go without its tables of columns.
@@ -12,8 +12,8 @@ try {
       disk.mount(disk.filesystems.NODEFS, { root }, library);
     },
   });
-  pyodide.runPython(source);
+  pyodide.runPython(Deno.readTextFileSync(script));
 } catch (error) {
-  console.error(String(error)); // Left to itself, Node would print a megabyte of Pyodide's source.
-  process.exitCode = 1;
+  console.error(String(error)); // An uncaught error would quote a megabyte of Pyodide's source.
+  Deno.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-"""Write a deck's HTML. In the browser, book/_live/slides fits it to the screen and runs it."""
+"""Write a deck's HTML. In the browser, book/_slides/web fits it to the screen and runs it."""
 
 from collections.abc import Sequence
 from html import escape

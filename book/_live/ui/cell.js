@@ -1,16 +1,17 @@
 // One cell on the page: its editor, its buttons and its output.
+
+import { tagged } from "../storage/notebook.js";
 import { button, element, find } from "./dom.js";
 import { editor } from "./editor.js";
 import { prose, typeset } from "./markup.js";
-import { tagged } from "./notebook.js";
 import { append, CHECK } from "./outputs.js";
 
-/** @typedef {import("./work.js").Edit} Edit */
+/** @typedef {import("../storage/work.js").Edit} Edit */
 
 const PREVIEW_DELAY = 250;
 
 export class Cell {
-  /** The code that gave the output on show. @type {import("./needs.js").Needs | undefined} */
+  /** The code that gave the output on show. @type {import("../kernel/needs.js").Needs | undefined} */
   shown;
   /** Its source when it joined the queue to run. @type {string | undefined} */
   waiting;
@@ -146,7 +147,7 @@ export class Cell {
   }
 
   /** Begin a new output. The old one stays until there is something to put in its place.
-   * @param {import("./needs.js").Needs} needs */
+   * @param {import("../kernel/needs.js").Needs} needs */
   newOutput(needs) {
     const { output } = this;
     let cleared = false;
@@ -164,7 +165,7 @@ export class Cell {
     output.ariaLive = "polite";
     output.ariaBusy = "true";
     return {
-      /** @param {import("./python.js").Output} made */
+      /** @param {import("../kernel/python.js").Output} made */
       add: (made) => {
         clear();
         if (made.data?.[CHECK]) this.#judged(made.data[CHECK]);

@@ -1,7 +1,7 @@
 // The page's Python: Pyodide in a worker, inside a frame that has no network and no storage.
 // Everything that comes back from it is untrusted.
 
-import { allowance } from "./sandbox/limits.js";
+import { allowance } from "./limits.js";
 
 /**
  * @typedef {{output_type: string, [field: string]: any}} Output An output in nbformat's shape.

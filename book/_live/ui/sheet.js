@@ -1,13 +1,14 @@
 // One copy of a notebook as the reader works in it: its cells, their saved edits and their runner.
+
+import { Runner } from "../kernel/runner.js";
+import { tagged, write } from "../storage/notebook.js";
 import { Cell } from "./cell.js";
 import { button, element } from "./dom.js";
-import { tagged, write } from "./notebook.js";
 import { tell } from "./notices.js";
-import { Runner } from "./runner.js";
 
-/** @typedef {import("./work.js").Edit} Edit
+/** @typedef {import("../storage/work.js").Edit} Edit
  * @typedef {{key: string, name: string, time: number, notebook: Notebook}} Copy
- * @typedef {{book: Book, work: import("./work.js").Work, python: Runner["python"],
+ * @typedef {{book: Book, work: import("../storage/work.js").Work, python: Runner["python"],
  *   names: Map<string, Names>, onSave: () => void}} Shared */
 
 /** The id of the cell that unzips a handout's data files. */

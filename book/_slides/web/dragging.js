@@ -1,8 +1,9 @@
 // Handles are answered by the same Python as in the chapter's page. It starts at the first drag.
-import { clean } from "../markup.js";
-import { tagged } from "../notebook.js";
-import { createPython } from "../python.js";
-import { Runner } from "../runner.js";
+
+import { createPython } from "../../_live/kernel/python.js";
+import { Runner } from "../../_live/kernel/runner.js";
+import { tagged } from "../../_live/storage/notebook.js";
+import { clean } from "../../_live/ui/markup.js";
 
 const page = document.documentElement;
 

@@ -1,7 +1,8 @@
 // A notebook from a file, laid out as the book lays out its own.
+
+import { tagged } from "../storage/notebook.js";
 import { element } from "./dom.js";
 import { prose } from "./markup.js";
-import { tagged } from "./notebook.js";
 
 /** Whether a cell has an editor: code, a written answer, or prose that a student added.
  * @param {NotebookCell} cell @param {NotebookCell[]} cells */

@@ -26,7 +26,7 @@ async function display(box, data, book) {
 }
 
 /** The page shows no cell's number, so a traceback points to the cell instead.
- * @param {import("./python.js").Output} error @param {import("./cell.js").Cell} cell */
+ * @param {import("../kernel/python.js").Output} error @param {import("./cell.js").Cell} cell */
 function traceback(error, cell) {
   const parts = [error.traceback]
     .flat()
@@ -40,7 +40,7 @@ function traceback(error, cell) {
 }
 
 /** Add one output, in nbformat's shape, to a cell's area.
- * @param {import("./cell.js").Cell} cell @param {import("./python.js").Output} output */
+ * @param {import("./cell.js").Cell} cell @param {import("../kernel/python.js").Output} output */
 export async function append(cell, output) {
   const [area, book] = [cell.output, cell.sheet.book];
   const kind = output.name === "stderr" ? "rl-warning" : "rl-printed";

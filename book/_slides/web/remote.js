@@ -1,6 +1,6 @@
 // Work a figure's sliders: by keys that do not turn the slides, from the speaker's window, and
 // for printing.
-import { all } from "../dom.js";
+import { all } from "../../_live/ui/dom.js";
 
 /** @typedef {import("reveal.js").RevealApi} Deck */
 

@@ -1,5 +1,5 @@
 // Head each slide's notes with its minutes, and with the time on the speaker's timer at its end.
-import { element, find } from "../dom.js";
+import { element, find } from "../../_live/ui/dom.js";
 
 /** As the speaker view's timer shows it. @param {number} minutes */
 const clock = (minutes) => new Date(minutes * 60_000).toISOString().slice(11, 19);

@@ -1,5 +1,5 @@
 // Nobody in a hall remembers what (3.2) said. A click on a reference, or R, brings it back.
-import { all, find } from "../dom.js";
+import { all, find } from "../../_live/ui/dom.js";
 
 /** @param {import("reveal.js").RevealApi} deck */
 export function offerRecall(deck) {

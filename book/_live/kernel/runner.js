@@ -1,8 +1,9 @@
 // Runs a cell after the cells that it needs, and keeps track of what Python holds.
-import { Needs } from "./needs.js";
-import { progress } from "./progress.js";
 
-/** @typedef {import("./cell.js").Cell} Cell */
+import { progress } from "../ui/progress.js";
+import { Needs } from "./needs.js";
+
+/** @typedef {import("../ui/cell.js").Cell} Cell */
 
 export class Runner {
   /** The version of the cell that last wrote each of Python's names. @type {Map<string, number>} */

@@ -15,7 +15,7 @@ with ${count(LIMITS.text)} characters of text and ${LIMITS.rich / 1e6} MB of fig
  */
 export function allowance(times) {
   const used = { pieces: 0, text: 0, rich: 0 };
-  return (/** @type {import("../python.js").Output} */ output) => {
+  return (/** @type {import("./python.js").Output} */ output) => {
     used.pieces += 1;
     used.text += String(output.text ?? output.data?.["text/plain"] ?? "").length;
     used.rich += JSON.stringify(output).length;
