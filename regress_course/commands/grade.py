@@ -48,15 +48,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ..files import printable
-    from ..grade import grade
-    from ..release import Course
+    from ..pipeline import grade_class
+    from ..source.release import Course
 
     course, out = Course(options.assignments), options.out
     assignment = course.assignment(options.name, options.seed)
     limits = Limits(options.cell_seconds, options.total_seconds, options.memory_mb)
     print(f"{assignment.name}, from {course.folder}, with the seed {assignment.seed}", flush=True)
     pins = dict.fromkeys(options.unpin, False) | dict.fromkeys(options.pin, True)
-    grades = grade(
+    grades = grade_class(
         assignment, options.submissions, out, limits, options.jobs, options.sandbox, pins
     )
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from . import choose_assignments
 
 if TYPE_CHECKING:
-    from ..assignment import Assignment
-    from ..release import Course
+    from ..source.assignment import Assignment
+    from ..source.release import Course
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ..release import Course
+    from ..source.release import Course
 
     course = Course(options.assignments)
     if not options.check:
@@ -36,7 +36,7 @@ def _check(course: "Course", assignment: "Assignment") -> bool:
 
 
 def _release(course: "Course", assignment: "Assignment") -> bool:
-    from ..trial import try_solution
+    from ..execution.trial import try_solution
 
     path, files = course.path("release", assignment.name), assignment.files
     lines = [

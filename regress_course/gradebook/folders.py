@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
-from .. import GradingError
-from ..standing import GRADED
-from . import tables
+from .. import GradingError, tables
+from ..scoring.grades import GRADED
 
 NEEDED = {"student", "status", "score", "max_score", "late", "notes"}
 DETAILS = ("name", "id", "email")

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ..tables import key, words
 from .folders import Submission
-from .tables import key, words
 
 NUMBERED = re.compile(r"(.+)_(\d+)")  # Canvas's smithann_101, and Moodle's Ann Smith_11
 

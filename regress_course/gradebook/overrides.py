@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
-from .. import GradingError
-from . import tables
+from .. import GradingError, tables
+from ..tables import key
 from .folders import Scores, Submission
 from .matching import Directory, Student
-from .tables import key
 
 SETTINGS = ("penalty", "mark", "submission")
 HEADINGS = ("student", "assignment", *SETTINGS, "note")

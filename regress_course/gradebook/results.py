@@ -8,9 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from .. import files
-from ..reports import environment
+from ..reports.pages import environment
+from ..tables import shown
 from .rosters import TERM, Column, Marks, Roster
-from .tables import shown
 from .term import AMBIGUOUS, EXCUSED, MISSING, Term
 
 SPARED = ("EX", "N/A")

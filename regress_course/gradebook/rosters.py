@@ -8,12 +8,11 @@ from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
 
-from .. import GradingError
+from .. import GradingError, tables
 from ..files import as_text
-from . import tables
+from ..tables import Table, key, number, shown
 from .folders import Scores
 from .matching import NUMBERED, Directory, Student
-from .tables import Table, key, number, shown
 
 TERM = "term"
 NAME = re.compile(

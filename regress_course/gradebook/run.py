@@ -4,9 +4,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from .. import GradingError
+from ..tables import key, number, shown
 from . import folders, overrides, results, rosters
 from .rosters import TERM, Column, Roster
-from .tables import key, number, shown
 from .term import STRANGER, Term, tally
 
 

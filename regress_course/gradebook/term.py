@@ -4,11 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from ..tables import shown
 from .folders import Scores, Submission
 from .matching import Student
 from .overrides import Overrides
 from .rosters import Column, Roster
-from .tables import shown
 
 MISSING, EXCUSED, AMBIGUOUS = "missing", "excused", "ambiguous"
 STRANGER = "fits nobody on the roster"

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from regress_course.assignment import load
+from regress_course.source.assignment import load
 
 FOLDER = Path(__file__).parents[2] / "assignments"
 NAMES = sorted(path.stem for path in FOLDER.glob("source/*/*.ipynb"))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from grading.running import grade_notebook
 
-from regress_course.marking import grade_notebook
-from regress_course.trial import Trial, try_solution
+from regress_course.execution.trial import Trial, try_solution
 from tests.assignments.mistakes import HIDDEN, MISTAKES
 from tests.assignments.other_ways import OTHER_WAYS
 from tests.assignments.sources import NAMES, answers, assignment, run, variables

@@ -7,7 +7,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from regress_course.release import Course
+from regress_course.source.release import Course
 from regresslib.figures import Animation
 from tests.assignments.sources import FOLDER, NAMES, assignment, parts, run
 

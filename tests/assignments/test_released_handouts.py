@@ -3,11 +3,11 @@
 import nbformat
 import pytest
 from assignments.sources import FOLDER, NAMES, answers, assignment
+from grading.running import grade_notebook
 from grading.sample import without_metadata
 
-from regress_course.marking import grade_notebook
-from regress_course.merge import merge
-from regress_course.notebook import parse
+from regress_course.execution.merge import merge
+from regress_course.submissions.notebook import parse
 
 RELEASED = FOLDER.parent / "tests/grading/format_1/handouts"
 

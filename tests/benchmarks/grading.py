@@ -20,7 +20,7 @@ from pathlib import Path
 import nbformat
 from nbgrader.api import Gradebook
 
-from regress_course.assignment import load
+from regress_course.source.assignment import load
 
 SOURCES = Path(__file__).parents[2] / "assignments" / "source"
 CLASS_SIZE = 30

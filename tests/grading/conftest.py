@@ -1,7 +1,7 @@
 import pytest
 from grading import sample
 
-from regress_course.assignment import load
+from regress_course.source.assignment import load
 
 
 @pytest.fixture(scope="session")

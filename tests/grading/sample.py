@@ -132,7 +132,7 @@ class Term:
 
     def __init__(self, folder):
         self.course, self.inbox, self.out = (folder / n for n in ("course", "inbox", "out"))
-        self.sheet = self.out / "marks.csv"
+        self.marks = self.out / "marks.csv"
         write_source(self.course)
 
     def hand_in(self, contents):
@@ -157,11 +157,11 @@ class Term:
 
     def mark(self, marks, comment=""):
         """Fill in the newest row of each student named."""
-        rows = read_csv(self.sheet)
+        rows = read_csv(self.marks)
         for student, row in {row["student"]: row for row in rows}.items():
             if student in marks:
                 row.update(mark=marks[student], comment=comment)
-        with self.sheet.open("w", encoding="utf-8-sig", newline="") as file:
+        with self.marks.open("w", encoding="utf-8-sig", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]))
             writer.writeheader()
             writer.writerows(rows)

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from book.tools import chromium
-from regress_course import data
-from regress_course.assignment import load
+from regress_course.source import data
+from regress_course.source.assignment import load
 from tests.assignments.sources import NAMES, assignment, parts
 from tests.book.course import python
 from tests.book.looking import sideways_scroll

@@ -1,0 +1,69 @@
+"""The marks sheet, as spreadsheets save it."""
+
+import pytest
+
+from regress_course import GradingError
+from regress_course.scoring.marks_csv import Mark, MarksCsv, key
+
+A, B, C = (key(student, "proof", "text") for student in ("007", "Zoë", "=late"))
+HEADER = "student,question,mark,out_of,comment,key\n"
+CLEAN = f'{HEADER}007,proof,2.5,4,"Good, très",{A}\nZoë,proof,,4,,{B}\n'
+SAVED = {
+    "clean": CLEAN,
+    "excel": "\ufeff" + CLEAN.replace("\n", "\r\n").replace("007,", "7,"),
+    "european": f"{HEADER.replace(',', ';')}Zoë;proof;;4;;{B}\n7;proof;2,50;4;Good, très;{A}",
+    "tabs": f"Key\tMark\tComment\tMine\n{A}\t 2.5 \tGood, très\tx\n\t\t\t\n{B}\n",
+    "scientific": CLEAN.replace("2.5", "2.5E+00"),
+    "titled": f"Week 1\n\n{CLEAN}\n,,,,,\n",
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_every_form_reads_alike_and_is_only_added_to(tmp_path, origin, form):
+    path = tmp_path / "marks.csv"
+    path.write_bytes(SAVED[form].encode())
+    (question,) = origin.written
+    MarksCsv(path, [question]).add([("007", question, A), ("=late", question, C)])
+    assert path.read_bytes().startswith(SAVED[form].encode())
+    assert MarksCsv(path, [question]).marks == {A: Mark(2.5, "Good, très"), B: Mark(), C: Mark()}
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (CLEAN.replace("2.5", "4.5"), "row 2: the mark 4.5 is above the maximum, 4"),
+        (CLEAN.replace("2.5", "-1"), "row 2: the mark '-1' is not a number"),
+        (CLEAN.replace("2.5", "nan"), "not a number"),
+        (CLEAN.replace("2.5", "03-Apr"), "not a number"),
+        (CLEAN.replace("2.5", "2,5"), "row 2: its key"),
+        (CLEAN.replace(A, ""), "row 2: its key"),
+        (CLEAN.replace('très"', "très"), "quotation|key"),
+        (CLEAN + f"007,proof,1,4,,{A}\n", "row 4: an earlier row"),
+        (CLEAN.replace('très"', "très").replace(",,4,,", ',,4,"Fine",'), "runs on"),
+        (f"{HEADER}Zoë,proof,1,4,,{A}\n007,proof,2,4,,{B}\n", "row 2: its key is not Zoë's"),
+        (CLEAN.replace(HEADER, ""), "header"),
+        ("", "header"),
+    ],
+)
+def test_a_doubtful_sheet_is_refused_with_its_row(tmp_path, origin, content, complaint):
+    path = tmp_path / "marks.csv"
+    path.write_bytes(content.encode())
+    with pytest.raises(GradingError, match=complaint):
+        MarksCsv(path, origin.written)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp850", "mac_roman"])
+def test_plain_csv_gives_its_marks_but_never_a_garbled_comment(tmp_path, origin, encoding):
+    path = tmp_path / "marks.csv"
+    path.write_bytes(CLEAN.replace("très", "very").replace(",,4", ",1,4").encode(encoding))
+    assert MarksCsv(path, origin.written).marks == {A: Mark(2.5, "Good, very"), B: Mark(1)}
+    path.write_bytes(CLEAN.encode(encoding))
+    with pytest.raises(GradingError, match=r"row 2: .*CSV UTF-8"):
+        MarksCsv(path, origin.written)
+
+
+def test_utf16_is_refused_with_the_remedy(tmp_path, origin):
+    path = tmp_path / "marks.csv"
+    path.write_bytes(CLEAN.encode("utf-16"))
+    with pytest.raises(GradingError, match="CSV UTF-8"):
+        MarksCsv(path, origin.written)
