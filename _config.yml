@@ -78,6 +78,7 @@ sphinx:
       navbar_persistent: [] # Or else the phone menu is dead, and search shows twice.
       footer_content_items: [extra-footer.html]
       back_to_top_button: false # On a phone it would cover the sliders.
+      enable_search_shortcuts: false # Sphinx would take / from every editor.
       toc_title: On this page
       use_download_button: false
       use_fullscreen_button: false
