@@ -1,25 +1,24 @@
-"""Controls, a state and panels, made into one figure that shows itself anywhere."""
+"""`animate`, which makes a figure from panels and controls, and the `Animation` it returns."""
 
-import json
 import math
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from html import escape
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from . import dragging, marks, markup
+from . import dragging
 from .handles import Handle
-from .layers import Panel, Stage
 from .recipe import Reader, Recipe, callers_variables
+from .render import html
+from .render.html import Rendered
+from .scene.figure import FigureData
+from .scene.layers import Panel
 from .sliders import Slider, check_frames
 
-_PICTURES = (".png", ".pdf", ".svg", ".gif")
+_IMAGE_FILES = (".png", ".pdf", ".svg", ".gif")
 
 
 def is_static() -> bool:
@@ -28,7 +27,7 @@ def is_static() -> bool:
 
 
 @dataclass(eq=False, repr=False)
-class Animation:
+class Animation(FigureData):
     """A finished figure. As the last line of a cell, it shows itself.
 
     In a live notebook its sliders are ipywidgets. In the book, in a notebook that has lost its
@@ -36,36 +35,19 @@ class Animation:
     JavaScript it shows its opening frame.
     """
 
+    sliders: list[Slider]
     recipe: Recipe
-    stages: list[Stage]
-    readings: list[list[str]]
     values: dict[str, Any]  # where the handles are
-    position: list[int]  # where the sliders open
-    caption: str
-    alt: str
     summary: str
     latest: "Animation | None" = None  # the figure as the last drag left it
 
     @property
-    def sliders(self) -> list[Slider]:
-        return list(self.recipe.sliders.values())
-
-    @property
-    def draggable(self) -> bool:
-        return bool(self.values) or any(len(panel.axes) == 3 for panel in self.recipe.panels)
-
-    @property
-    def has_map(self) -> bool:
-        panels = self.recipe.panels
-        return any(layer.mark is marks.countries for panel in panels for layer in panel.layers)
-
-    @property
     def poster(self) -> str:
-        return self._drawn[0]
+        return self._rendered.poster
 
     @property
     def frames(self) -> str:
-        return self._drawn[1]
+        return self._rendered.frames
 
     def __repr__(self) -> str:
         kind = f"Animation of {len(self.readings):,} frames" if self.sliders else "Figure"
@@ -78,21 +60,29 @@ class Animation:
         `k`, or else the first one that is not set. The page works offline.
         """
         kind = Path(path).suffix.lower()
-        if kind in _PICTURES:
-            from . import pictures
+        if kind not in (".html", ".htm", *_IMAGE_FILES):
+            raise ValueError(f"{str(path)!r} must end in .html, {', '.join(_IMAGE_FILES)}.")
+        position = self.position_at(at)
+        if kind in _IMAGE_FILES:
+            from .render import matplotlib
 
-            return pictures.save(self, Path(path), at)
-        if kind not in (".html", ".htm"):
-            raise ValueError(f"{str(path)!r} must end in .html, {', '.join(_PICTURES)}.")
-        Path(path).write_text(
-            '<!doctype html><html lang="en"><meta charset="utf-8">'
-            '<meta name="viewport" content="width=device-width,initial-scale=1">'
-            '<meta name="color-scheme" content="light dark">'
-            f"<title>{escape(self.caption or 'Figure')}</title>"
-            '<main style="max-width:54rem;margin:auto">'
-            f"{replace(self, position=self.position_at(at)).html()}</main></html>",
-            encoding="utf-8",
-        )
+            # The file is opened only afterwards, so that a failure leaves an older one whole.
+            if kind == ".gif":
+                content = matplotlib.gif(self, position, self._slider_to_play(at))
+            else:
+                content = matplotlib.image(self, position, kind[1:])
+            Path(path).write_bytes(content)
+        else:
+            body = replace(self, position=position).html()
+            Path(path).write_text(html.document(self.caption or "Figure", body), encoding="utf-8")
+
+    def _slider_to_play(self, at: Mapping[str, Any]) -> int:
+        keys = list(self.recipe.sliders)
+        if not (free := [key for key in keys if key not in at]):
+            raise ValueError(
+                "A GIF plays a slider, and this figure has none that is not set. Save a .png."
+            )
+        return keys.index("k" if "k" in free else free[0])
 
     def matplotlib(self, **at: Any) -> Any:
         """One frame as a matplotlib `Figure` to restyle. Keywords set the sliders, as in `save`.
@@ -102,31 +92,19 @@ class Animation:
         >>> figure.matplotlib(a=3).axes[0].lines[0].get_ydata()
         array([0., 3.])
         """
-        from . import pictures
+        from .render.matplotlib import FrameFigure
 
-        return pictures.Picture(self, self.position_at(at))
+        return FrameFigure(self, self.position_at(at))
 
     def widget(self) -> Any:
         """The figure as an ipywidgets box, to place among other widgets."""
-        from .widget import FigureBox
+        from .render.widgets import FigureBox
 
-        return FigureBox(self)
+        return FigureBox(self, self._rendered, self.answer)
 
     def html(self, bare: bool = False) -> str:
         """The figure as a self-contained piece of HTML; if `bare`, with no script or caption."""
-        ticked = any(slider.marks for slider in self.sliders)
-        needed = {"ticks": ticked, "handles": self.draggable, "map": self.has_map}
-        extras = [name for name in markup.EXTRAS if needed[name]]
-        code = markup.asset("player.js", "controls.js", *(f"{name}.js" for name in extras))
-        call = f'publish(document.currentScript.parentNode,"{self.frames}")'
-        call += "".join(f".then({markup.EXTRAS[name]})" for name in extras)
-        script = f"<script>(()=>{{{code}{call}}})()</script>"
-        rest = "" if bare else f"{script}<figcaption>{escape(self.caption)}</figcaption>"
-        return (
-            f'<figure class="rl-figure mathjax_ignore tex2jax_ignore">'
-            f"<style>{markup.style(*extras, poster=self.poster)}</style>"
-            f'<div class="rl-player">{self.poster}</div>{rest}</figure>'
-        )
+        return html.standalone(self, self._rendered, bare)
 
     def packed(self) -> dict[str, str]:
         return {"poster": self.poster, "frames": self.frames, "caption": self.caption}
@@ -139,33 +117,24 @@ class Animation:
         pairs = zip(sliders.items(), self.position, strict=True)
         return [s.nearest(at[key]) if key in at else opening for (key, s), opening in pairs]
 
-    def frame_at(self, position: Sequence[int]) -> int:
-        shape = [len(slider.values) for slider in self.sliders]
-        return int(np.ravel_multi_index(tuple(position), shape)) if shape else 0
-
-    def setting(self, position: Sequence[int]) -> list[str]:
-        return [f"{s.label} = {s.texts[at]}" for s, at in zip(self.sliders, position, strict=True)]
-
     def answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        return dragging.answer(self, request)
+        """Reply to a drag. While it lasts, send what varies in one frame; then, every frame."""
+        stages, readings, held = dragging.move(self, self.recipe, self.values, request)
+        moved = replace(
+            self,
+            stages=stages,
+            readings=readings,
+            values=held["values"],
+            position=request["position"],
+        )
+        if not request["done"]:
+            return {"tracks": html.tracks(moved)}
+        self.latest = moved
+        return moved.packed() | {"held": held}
 
     @cached_property
-    def _drawn(self) -> tuple[str, str]:
-        parts = markup.parts(self.stages, self.readings, self.recipe.handles, self.alt)
-        setting = escape(", ".join(self.setting(self.position)))
-        parts.append(f'<div class="rl-controls rl-still">{setting}</div>')
-        sliders = [
-            {
-                "label": s.label,
-                "texts": s.texts,
-                "numbers": s.numbers,
-                "start": at,
-                "marks": s.marks,
-                "interval": s.interval,
-            }
-            for s, at in zip(self.sliders, self.position, strict=True)
-        ]
-        return markup.pack(parts, self.frame_at(self.position), sliders)
+    def _rendered(self) -> Rendered:
+        return html.render(self)
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
         if sys.platform == "emscripten":  # the book's own Python
@@ -180,26 +149,13 @@ class Animation:
         return {**self.widget()._repr_mimebundle_(), "text/plain": repr(self)}
 
     def _ipython_display_(self) -> None:
-        display_for_keeps(self._repr_mimebundle_(), self)
+        display: Any = sys.modules["IPython.display"].display
+        display(bundle := self._repr_mimebundle_(), raw=True)
+        if "text/html" not in bundle:  # a widget stops with its kernel, so add a copy that does not
+            display({"text/html": self.stored_html(twin=True)}, raw=True)
 
     def stored_html(self, twin: bool) -> str:
-        # For a saved notebook: pictures, which a script swaps for the working figure if it may.
-        data = json.dumps(self.packed()).replace("<", "\\u003c")
-        script = markup.player_script(playground=False, world=self.has_map)
-        script += markup.asset("stored.js") + f"restore({data},{int(twin)})"
-        return (
-            f'<div class="{"rl-twin " * twin}mathjax_ignore tex2jax_ignore">'
-            f"{markup.pictures(self.poster, self.alt)}<p>{escape(self.caption)}</p>"
-            f"<script>(()=>{{{script}}})()</script></div>"
-        )
-
-
-def display_for_keeps(bundle: dict[str, Any], figure: Animation) -> None:
-    """Show an output. A widget dies with its kernel, so it is followed by a twin that does not."""
-    display: Any = sys.modules["IPython.display"].display
-    display(bundle, raw=True)
-    if "text/html" not in bundle:
-        display({"text/html": figure.stored_html(twin=True)}, raw=True)
+        return html.stored(self, self.packed(), twin)
 
 
 def animate(
@@ -222,6 +178,7 @@ def animate(
     reader who cannot see it. `summary` is the line of text that a notebook stores in place of
     the picture; by default it is the opening frame's read-out.
 
+    >>> import numpy as np
     >>> from regresslib.figures import Plot
     >>> x = np.linspace(-1, 1, 50)
     >>> animate(
@@ -259,14 +216,16 @@ def animate(
     stages, readings = recipe.describe(values, [None] * len(listed))
     position = [slider.start for slider in ranges.values()]
     figure = Animation(
-        recipe,
-        stages,
-        readings,
-        values,
-        position,
-        str(caption),
-        str(alt or caption or "Figure"),
-        "",
+        stages=stages,
+        readings=readings,
+        sliders=list(ranges.values()),
+        handles=handles,
+        position=position,
+        caption=str(caption),
+        alt=str(alt or caption or "Figure"),
+        recipe=recipe,
+        values=values,
+        summary="",
     )
     figure.summary = ", ".join(readings[figure.frame_at(position)]) if summary is None else summary
     return figure

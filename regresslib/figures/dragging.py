@@ -1,31 +1,31 @@
-"""Python's side of a drag. The player's is in handles.js."""
+"""Redraw a figure when a handle is dragged or a box is turned. web/handles.js asks for it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from . import markup
 from .handles import as_value
+from .recipe import Recipe
+from .scene.figure import FigureData
+from .scene.layers import Stage
 
-if TYPE_CHECKING:
-    from .animation import Animation
 
+def move(
+    figure: FigureData, recipe: Recipe, drawn_at: Mapping[str, Any], request: Mapping[str, Any]
+) -> tuple[list[Stage], list[list[str]], dict[str, Any]]:
+    """The stages, read-outs and `held` once a handle goes `to` a place or a box turns `by` a step.
 
-def answer(figure: "Animation", request: Mapping[str, Any]) -> dict[str, Any]:
-    """What to draw when a handle is taken `to` a place, or a box is turned `by` a distance.
-
-    While the drag lasts, that is the tracks that vary, for the one frame on show and with the
-    axes held still. When it is `done`, it is a whole new figure. `held` is all that earlier drags
-    changed: it travels with each request, so that any copy of the figure can answer.
+    The figure has its handles at `drawn_at`. Until the drag is `done`, only the frame on show is
+    redrawn, and its axes stay still. `held` is all that drags have changed: it travels with each
+    request, so that any copy of the figure can answer.
     """
     held = request.get("held") or {
-        "values": figure.values,
+        "values": drawn_at,
         "boxes": [stage.backdrops[0].box.tolist() for stage in figure.stages],
         "turns": [[0, 0]] * len(figure.stages),
     }
-    values = {key: as_value(held["values"][key]) for key in figure.values}
+    values = {key: as_value(held["values"][key]) for key in drawn_at}
     boxes, turns = held["boxes"], list(held["turns"])
     number, position, done = request["panel"], request["position"], request["done"]
     stage = figure.stages[number]
@@ -37,29 +37,23 @@ def answer(figure: "Animation", request: Mapping[str, Any]) -> dict[str, Any]:
         )
         turns[number] = [float(rise), turns[number][1] - request["by"][0] / 2]
     else:
-        growing = (key for key, _ in stage.handles if figure.recipe.handles[key].grows)
+        growing = (key for key, _ in stage.handles if recipe.handles[key].grows)
         key, to = request.get("key") or next(growing), request.get("to")
         point = None if to is None else stage.backdrops[0].point_at(to)
-        values[key] = figure.recipe.handles[key].moved(values[key], request.get("row"), point)
-        if done:  # the other panels make room, but the ground under a handle stays still
+        values[key] = recipe.handles[key].moved(values[key], request.get("row"), point)
+        if done:  # other panels get new limits, but one with a handle keeps its limits
             boxes = [
                 box if s.handles else None for box, s in zip(boxes, figure.stages, strict=True)
             ]
 
     stages, readings = figure.stages, figure.readings
-    if values != figure.values or None in boxes:
-        with figure.recipe.as_it_was():
+    if values != drawn_at or None in boxes:
+        with recipe.original_variables():
             quick = None if done else position
-            stages, readings = figure.recipe.describe(values, boxes, quick)
+            stages, readings = recipe.describe(values, boxes, quick)
     elif not done:
         frame = figure.frame_at(position)
         stages, readings = [stage.frame(frame) for stage in stages], [readings[frame]]
     stages = [s.turned(by) if any(by) else s for s, by in zip(stages, turns, strict=True)]
-    if done:
-        figure.latest = replace(
-            figure, stages=stages, readings=readings, values=values, position=position
-        )
-        boxes = [stage.backdrops[0].box.tolist() for stage in stages]
-        return figure.latest.packed() | {"held": {"values": values, "boxes": boxes, "turns": turns}}
-    parts = markup.parts(stages, readings, figure.recipe.handles, "")
-    return {"tracks": ["".join(p[0]) if p else None for p in parts if not isinstance(p, str)]}
+    boxes = [stage.backdrops[0].box.tolist() for stage in stages]
+    return stages, readings, {"values": values, "boxes": boxes, "turns": turns}

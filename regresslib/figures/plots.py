@@ -14,13 +14,13 @@ from typing import Any, Self
 import numpy as np
 
 from .._inputs import Array
-from . import marks
-from .axes import Backdrop, Size, View, flat, solid
-from .drawing import Drawing, upright
-from .geometry import trace, uneven
-from .layers import Layer, Shape, State, Value, now
-from .palette import BLUE, GREY, ORANGE
-from .scales import Axis, Limits, Ticks, as_dates, coordinates
+from .scene.axes import Backdrop, Size, View, axes_2d, axes_3d
+from .scene.geometry import trace, uneven
+from .scene.layers import Layer, Shape, State, Value, now
+from .scene.marks import MarkedPanel, upright
+from .scene.palette import BLUE, GREY, ORANGE
+from .scene.scales import Axis, Limits, Ticks, as_dates, coordinates
+from .scene.styles import Mark
 
 _TOO_FINE = ("it wiggles more finely than can be drawn",)
 
@@ -75,7 +75,7 @@ def graph(
     return shape
 
 
-class Plot(Drawing):
+class Plot(MarkedPanel):
     """A blank panel in two dimensions.
 
     Limits left out are set to hold every frame. A scale is "linear", "log", "count" (whole
@@ -103,7 +103,7 @@ class Plot(Drawing):
         self.equal, self.grid = equal, grid
 
     def backdrop(self, axes: Sequence[Axis], box: Array, size: Size, view: View) -> Backdrop:
-        return flat(axes, box, size, self.equal, self.grid)
+        return axes_2d(axes, box, size, self.equal, self.grid)
 
     def handle(self, key: str) -> Self:
         """Let the reader drag the `Handle` that has this key among the sliders."""
@@ -126,7 +126,7 @@ class Plot(Drawing):
         """
         style = {"colour": colour, "width": width, "dash": dash, "opacity": opacity}
         return self.add(
-            Layer(marks.line, graph(_of_state_and_x(f, "curve")), style, True, label=label)
+            Layer(Mark.LINE, graph(_of_state_and_x(f, "curve")), style, True, label=label)
         )
 
     def hline(
@@ -134,14 +134,14 @@ class Plot(Drawing):
     ) -> Self:
         """A level line right across the panel."""
         at = [-np.inf, np.inf], y
-        return self._draw(marks.line, at, label, colour=colour, width=1.2, dash=dash)
+        return self._draw(Mark.LINE, at, label, colour=colour, width=1.2, dash=dash)
 
     def vline(
         self, x: Value, *, colour: Value = GREY, dash: str = "dashed", label: str | None = None
     ) -> Self:
         """An upright line from the bottom of the panel to the top."""
         at = x, [-np.inf, np.inf]
-        return self._draw(marks.line, at, label, colour=colour, width=1.2, dash=dash)
+        return self._draw(Mark.LINE, at, label, colour=colour, width=1.2, dash=dash)
 
     def bars(
         self,
@@ -159,7 +159,7 @@ class Plot(Drawing):
             sides = x[..., None] + np.array([-0.5, -0.5, 0.5, 0.5]) * width
             return [sides, np.where([False, True, True, False], top[..., None], base)]
 
-        return self._draw(marks.area, (x, height), label, corners, colour=colour, opacity=0.85)
+        return self._draw(Mark.AREA, (x, height), label, corners, colour=colour, opacity=0.85)
 
     def band(
         self, x: Value, low: Value, high: Value, *, colour: Value = BLUE, label: str | None = None
@@ -169,16 +169,16 @@ class Plot(Drawing):
         def outline(x: Array, low: Array, high: Array) -> list[Array]:
             return [np.r_[x, x[::-1]], np.r_[low, high[::-1]]]
 
-        return self._draw(marks.area, (x, low, high), label, outline, colour=colour)
+        return self._draw(Mark.AREA, (x, low, high), label, outline, colour=colour)
 
     def squares(
         self, x: Value, low: Value, high: Value, *, colour: Value = ORANGE, label: str | None = None
     ) -> Self:
         """A square on each upright segment from (x, low) to (x, high)."""
-        return self._draw(marks.squares, (x, low, high), label, upright, colour=colour)
+        return self._draw(Mark.SQUARES, (x, low, high), label, upright, colour=colour)
 
 
-class Scene(Drawing):
+class Scene(MarkedPanel):
     """A blank panel in three dimensions, seen from `view`: degrees of elevation and azimuth.
 
     The limits are drawn as a box 1 wide, 1 deep and 0.85 high, without perspective. The view may
@@ -209,7 +209,7 @@ class Scene(Drawing):
         return float(view[0]), float(view[1])
 
     def backdrop(self, axes: Sequence[Axis], box: Array, size: Size, view: View) -> Backdrop:
-        return solid(axes, box, size, view)
+        return axes_3d(axes, box, size, view)
 
     def sheet(
         self, f: Callable[[State, Array], Any], *, colour: Value = BLUE, label: str | None = None
@@ -241,7 +241,5 @@ class Scene(Drawing):
             level = z[0] + probes @ [z[3] - z[0], z[1] - z[0]]
             return Shape(at[: 4 * (np.abs(z - level).max() < 1e-4 * np.ptp(backdrop.box[2]))])
 
-        self.add(Layer(marks.area, plane, {"colour": colour, "opacity": 0.18}, moves=True))
-        return self.add(
-            Layer(marks.line, mesh, {"colour": colour, "width": 0.9}, True, label=label)
-        )
+        self.add(Layer(Mark.AREA, plane, {"colour": colour, "opacity": 0.18}, moves=True))
+        return self.add(Layer(Mark.LINE, mesh, {"colour": colour, "width": 0.9}, True, label=label))

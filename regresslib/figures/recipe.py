@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from . import markup
 from .handles import Handle
-from .layers import Panel, Stage, State, check_positions
+from .scene.figure import columns
+from .scene.layers import Panel, Stage, State, check_positions
+from .scene.text import format_value
 from .sliders import Slider
-from .text import written
 
 Reader = Callable[[State], Mapping[str, Any]]
 
@@ -50,7 +50,7 @@ class Recipe:
                     moving = sum(panel.positions(state) for panel in self.panels)
                     check_positions(moving * math.prod(map(len, stops)))
                 states.append(state)
-            size = _SIZES[markup.columns(self.panels)]
+            size = _SIZES[columns(self.panels)]
             stages = [
                 panel.stage(
                     states,
@@ -61,11 +61,11 @@ class Recipe:
                 for panel, box in zip(self.panels, boxes, strict=True)
             ]
             rows = [_named(self.readout, state, "readout").items() for state in states]
-        return stages, [[f"{k} = " * bool(k) + written(v) for k, v in row] for row in rows]
+        return stages, [[f"{k} = " * bool(k) + format_value(v) for k, v in row] for row in rows]
 
     @contextmanager
-    def as_it_was(self) -> Iterator[None]:
-        """Later cells reuse names such as `cost`. The figure's functions must see their own."""
+    def original_variables(self) -> Iterator[None]:
+        """Restore the notebook's variables for a while, since later cells reuse their names."""
         live, then = self.variables
         since = {name: live[name] for name in then if name in live}
         live.update(then)

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 
 from .._inputs import whole
-from .paths import named_runs
-from .text import written
-from .thinning import frame_steps
+from .scene.runs import named_runs
+from .scene.text import format_value
+from .scene.thinning import frame_steps
 
 MOST_FRAMES = 10_000
 _PLAIN = np.integer | np.floating | np.bool_ | np.str_  # but not a date, which would become an int
@@ -118,7 +118,7 @@ class Slider:
         noise = 1e-14 * max(floats) if {-1, 1} <= signs else 0
         shown = [0 if isinstance(v, float) and abs(v) < noise else v for v in self.values]
         for digits in range(3, 18):
-            texts = [written(value, digits) for value in shown]
+            texts = [format_value(value, digits) for value in shown]
             if len(set(texts)) == len(texts):
                 return texts
         raise ValueError(f"The slider {self.label!r} has the same value twice.")

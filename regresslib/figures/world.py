@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 from .. import datasets
 from .._inputs import Array
 from .._inputs.cells import floats
-from . import marks
 from .animation import Animation, animate
-from .axes import Backdrop, Size, View
-from .layers import Layer, Shape, Stage, State
-from .palette import GREY, INK
 from .plots import Plot
-from .scales import Axis
-from .text import written
+from .scene.axes import Backdrop, Size, View
+from .scene.layers import Layer, Shape, Stage, State
+from .scene.palette import GREY, INK
+from .scene.scales import Axis
+from .scene.styles import Mark
+from .scene.text import format_value
 
 # Six shades from matplotlib's viridis, which lightens steadily and so reads without colour vision.
 SHADES = ("#482475", "#3b528b", "#26828e", "#28ae80", "#84d44b", "#fde725")
@@ -38,7 +38,7 @@ def equal_earth(degrees: Array) -> Array:
     return np.column_stack([across, np.polyval(height, angle)])
 
 
-class _Sheet(Plot):
+class _MapPanel(Plot):
     """A panel with no axes, measured in points from its bottom left corner."""
 
     def __init__(self) -> None:
@@ -93,30 +93,30 @@ def world_map(
         rings += own
         if key in known:
             shade = shades[np.searchsorted(cuts, known[key], side="right")]
-            places.append((f"{names[key]}: {written(known[key])}", shade, len(own)))
+            places.append((f"{names[key]}: {format_value(known[key])}", shade, len(own)))
         else:
             places.append((f"{names[key]}: no data", _NO_DATA, len(own)))
             blank += own
     at = np.concatenate([part for ring in rings for part in (ring, _GAP)])
 
-    sheet, shape = _Sheet(), Shape(at, {"places": tuple(places)})
-    sheet.add(Layer(marks.countries, lambda *_: shape, {"colour": GREY}, moves=False))
+    panel, shape = _MapPanel(), Shape(at, {"places": tuple(places)})
+    panel.add(Layer(Mark.COUNTRIES, lambda *_: shape, {"colour": GREY}, moves=False))
     box = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) * [44, 8]
     start = 165 - 22 * len(shades)
     for k, shade in enumerate(shades):
-        sheet.area(box + np.array([start + 44 * k, 16]), colour=shade, opacity=1)
+        panel.area(box + np.array([start + 44 * k, 16]), colour=shade, opacity=1)
     for k, cut in enumerate(cuts, 1):
-        sheet.text([start + 44 * k, 0.5], words=written(cut), anchor="middle")
-    sheet.text([165, 24], words=label, anchor="middle")
+        panel.text([start + 44 * k, 0.5], words=format_value(cut), anchor="middle")
+    panel.text([165, 24], words=label, anchor="middle")
     spare = box + np.array([330, 16])
-    sheet.area(spare, colour=GREY, opacity=0.35)
-    sheet.line(spare, colour=GREY, width=0.4).text([352, 0.5], words="no data", anchor="middle")
-    sheet.line(np.concatenate(list(map(_hatching, [*blank, spare]))), colour=INK, width=0.3)
+    panel.area(spare, colour=GREY, opacity=0.35)
+    panel.line(spare, colour=GREY, width=0.4).text([352, 0.5], words="no data", anchor="middle")
+    panel.line(np.concatenate(list(map(_hatching, [*blank, spare]))), colour=INK, width=0.3)
 
     low, high = (names[pick(known, key=known.__getitem__)] for pick in (min, max))
     alt = alt or f"A world map of {label}, which is lowest in {low} and highest in {high}."
     summary = f"{label} in {len(known)} countr{'y' if len(known) == 1 else 'ies'}"
-    return animate([sheet], caption=caption, alt=alt, summary=summary)
+    return animate([panel], caption=caption, alt=alt, summary=summary)
 
 
 def _by_code(

@@ -11,7 +11,7 @@ from PIL import Image
 from scipy.ndimage import binary_dilation
 
 from regresslib.figures import Plot, Scene, Slider, animate
-from regresslib.figures.axes import BOX_SHAPE
+from regresslib.figures.scene.axes import BOX_SHAPE
 
 RED, WIDTH, HEIGHT = "#ff0000", 300, 240
 T = np.linspace(0.1, 9, 400)

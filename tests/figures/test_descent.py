@@ -9,8 +9,8 @@ from figures.unpacking import line_cost, line_figure, readouts, unpack, vertices
 
 import regresslib as rl
 from regresslib.figures import descent
-from regresslib.figures.contours import Bowl
-from regresslib.figures.text import written
+from regresslib.figures.scene.contours import Bowl
+from regresslib.figures.scene.text import format_value
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -50,7 +50,9 @@ def test_the_readout_is_the_cost_of_each_iterate():
     for _ in range(30):
         rows.append(w)
         w = w - 0.5 * 2 / 50 * X.T @ (X @ w - cost.y)
-    expected = [f"w = {written(w)} cost = {written(np.mean((X @ w - cost.y) ** 2))}" for w in rows]
+    expected = [
+        f"w = {format_value(w)} cost = {format_value(np.mean((X @ w - cost.y) ** 2))}" for w in rows
+    ]
     for given in (rows, np.array(rows), [w[:, None] for w in rows], pd.DataFrame(rows)):
         assert readouts(descent(cost, given)) == expected
 

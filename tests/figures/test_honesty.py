@@ -12,8 +12,8 @@ from scipy.spatial import KDTree
 
 import regresslib as rl
 from regresslib.figures import Plot, Scene, Slider, animate, descent, panels
-from regresslib.figures.geometry import clip, simplify
-from regresslib.figures.scales import Axis
+from regresslib.figures.scene.geometry import clip, simplify
+from regresslib.figures.scene.scales import Axis
 
 pytestmark = pytest.mark.filterwarnings("error")
 DAYS = np.arange(5 * 365 + 2.0)

@@ -7,9 +7,9 @@ from matplotlib.colors import to_rgb
 
 import regresslib as rl
 from regresslib.figures import Plot, Slider, animate
-from regresslib.figures.palette import SHADES
-from regresslib.figures.text import written
-from regresslib.figures.thinning import drawn_rows, drawn_steps
+from regresslib.figures.scene.palette import SHADES
+from regresslib.figures.scene.text import format_value
+from regresslib.figures.scene.thinning import drawn_rows, drawn_steps
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ from regresslib.figures.thinning import drawn_rows, drawn_steps
     ],
 )
 def test_numbers_are_written_for_people(value, text):
-    assert written(value) == text
+    assert format_value(value) == text
 
 
 def test_marks_are_stops_however_close():

@@ -10,9 +10,9 @@ from matplotlib.path import Path
 from PIL import Image
 
 import regresslib as rl
+from regresslib._playground.state import Playground
 from regresslib.figures import Plot, animate, world, world_map
-from regresslib.figures.markup import player_script
-from regresslib.figures.playground.state import Playground
+from regresslib.figures.render.html import player_script
 
 TABLE = rl.datasets.load("countries").table
 

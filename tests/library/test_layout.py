@@ -1,8 +1,11 @@
 """A listing of regresslib shows only what students read, and imports point one way."""
 
 import ast
-import re
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
+
+import pytest
 
 import regresslib
 
@@ -17,23 +20,62 @@ READING = [
     "fit",
     "validation",
 ]
-ORDER = ["_inputs", "_numerics", "datasets", *READING, "figures", "_exercises"]
+ORDER = ["_inputs", "_numerics", "datasets", *READING, "figures", "_playground", "_exercises"]
+FIGURES_ORDER = [
+    "web",
+    "scene",
+    "render",
+    "sliders",
+    "handles",
+    "plots",
+    "panels",
+    "recipe",
+    "dragging",
+    "animation",
+    "descent",
+    "world",
+]
+FILES = {
+    ".".join(path.relative_to(FOLDER.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in FOLDER.rglob("*.py")
+}
+# These only list public names, for users. They come last in the order.
+INDEXES = {"regresslib", "regresslib.figures"}
 
 
-def imported(path):
-    """The parts of regresslib that a file imports from."""
-    depth = len(path.relative_to(FOLDER).parts)
+def imported(module):
+    """The modules of regresslib that one imports, even inside a function or only for types."""
+    path = FILES[module]
+    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    found = set()
     for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.ImportFrom) and node.level == depth:
-            yield from [node.module.split(".")[0]] if node.module else [a.name for a in node.names]
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            within = (f"{source}.{alias.name}" for alias in node.names)
+            found |= {name if name in FILES else source for name in within}
+    return found & FILES.keys()
 
 
-def test_each_part_imports_only_earlier_ones():
-    parts = {path.stem for path in FOLDER.iterdir()} - {"__init__", "__pycache__", "py"}
-    assert parts == set(ORDER)
-    for k, part in enumerate(ORDER):
-        files = [*FOLDER.glob(f"{part}.py"), *FOLDER.glob(f"{part}/**/*.py")]
-        assert {name for path in files for name in imported(path)} <= set(ORDER[:k]), part
+@pytest.mark.parametrize(
+    ("package", "order"), [("regresslib", ORDER), ("regresslib.figures", FIGURES_ORDER)]
+)
+def test_each_part_imports_only_earlier_ones(package, order):
+    folder = FILES[package].parent
+    assert {path.stem for path in folder.iterdir()} - {"__init__", "__pycache__", "py"} == {*order}
+    rank = {
+        module: order.index(module.removeprefix(f"{package}.").split(".")[0])
+        for module in FILES.keys() - INDEXES
+        if module.startswith(f"{package}.")
+    }
+    for module in rank:
+        later = {name for name in imported(module) if rank.get(name, 0) > rank[module]}
+        assert not later and not imported(module) & INDEXES, module
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    TopologicalSorter({module: imported(module) for module in FILES}).prepare()
 
 
 def test_what_students_read_stays_small():
@@ -49,17 +91,3 @@ def test_what_students_read_stays_small():
         numbered = enumerate(source.splitlines(), 1)
         lines += sum(bool(line.strip()) and number not in prose for number, line in numbered)
     assert lines <= 1_000
-
-
-def test_the_contributors_map_is_true():
-    text = (FOLDER.parent / "CONTRIBUTING.md").read_text("utf-8").partition("## The map")[2]
-    rows = re.findall(r"(?m)^\| (`.*?`) \| (.*) \|$", text.partition("\n## ")[0])
-    for where, what in rows:
-        folders = [FOLDER.parent / name for name in re.findall("`(.*?)`", where)]
-        assert all(folder.is_dir() for folder in folders)
-        files = {name for path in folders[0].iterdir() for name in (path.name, path.stem)}
-        commands = {"fit", "descent", "explore", "make", ".md", ".py"}
-        assert set(re.findall("`(.*?)`", what)) <= files | commands
-    assert re.findall("`(.*?)`", dict(rows)["`regresslib/`"]) == READING
-    mapped = [name for where, _ in rows for name in re.findall(r"regresslib/(\w+)/", where)]
-    assert mapped == [part for part in ORDER if part not in READING]

@@ -9,13 +9,13 @@ import numpy as np
 from ... import _inputs as inputs
 from ..._inputs import Array
 from ...cost import Cost, require_cost
-from .. import marks
-from ..contours import Bowl, Terrain, ground, level_lines
-from ..layers import Layer, Shape, State, Value, now
-from ..palette import GREY, INK, ORANGE
-from ..paths import iterates, named_runs, series
 from ..plots import Plot, Scene, graph
-from ..text import weight_name
+from ..scene.contours import Bowl, SampledCost, drawable, level_lines
+from ..scene.layers import Layer, Shape, State, Value, now
+from ..scene.palette import GREY, INK, ORANGE
+from ..scene.runs import iterates, named_runs, series
+from ..scene.styles import Mark
+from ..scene.text import weight_name
 
 
 def _weight_count(cost: Value, runs: Value = None) -> int:
@@ -27,7 +27,7 @@ def _weight_count(cost: Value, runs: Value = None) -> int:
     if (count := cost.size or next(iter(known), None)) is None:
         for count in (2, 1, 3):
             try:
-                Terrain(cost).heights(np.full((1, count), 0.5))
+                SampledCost(cost).heights(np.full((1, count), 0.5))
                 break
             except (IndexError, TypeError, ValueError):
                 if count == 3:
@@ -55,9 +55,9 @@ def contour(cost: Value, runs: Value = None, *, rises: Any = None, **axes: Any) 
         return _graph_of(cost, runs, axes)
     moves = not isinstance(cost, Cost)
     heights = None if rises is None else np.asarray(rises, dtype=float)
-    ground_of = lru_cache(maxsize=256)(ground)
+    drawable_of = lru_cache(maxsize=256)(drawable)
 
-    def land(s: State) -> Bowl | Terrain:
+    def drawn(s: State) -> Bowl | SampledCost:
         if moves and not isinstance(found := _called(cost, s), Cost):
             raise TypeError(
                 f"cost must be a LeastSquares, a Cost(g), or a function of the state that "
@@ -66,14 +66,14 @@ def contour(cost: Value, runs: Value = None, *, rises: Any = None, **axes: Any) 
         shown = found if moves else cost
         if shown.size not in (2, None):
             raise ValueError(f"Contours need a cost in two weights; this one has {shown.size}.")
-        return ground_of(shown)
+        return drawable_of(shown)
 
     @lru_cache(maxsize=4)
     def rings(where: Any, box: bytes) -> Shape:
         return Shape(where.rings(np.frombuffer(box).reshape(2, 2), heights))
 
     def around(s: State) -> Array:
-        centre = land(s).centre
+        centre = drawn(s).centre
         if runs is not None:
             return centre
         reach = np.abs(centre).max(initial=0) or 1 if centre.size else 1.5
@@ -82,13 +82,15 @@ def contour(cost: Value, runs: Value = None, *, rises: Any = None, **axes: Any) 
     plot = Plot(**{"xlabel": weight_name(0), "ylabel": weight_name(1), "grid": False, **axes})
     plot.margin = 0.2
     style = {"colour": GREY, "width": 0.8, "opacity": 0.8}
-    plot.add(Layer(marks.line, lambda s, b: rings(land(s), b.box.tobytes()), style, moves, around))
-    tame = lru_cache(maxsize=4)(lambda where, raw: where.tame(np.frombuffer(raw).reshape(-1, 2)))
+    plot.add(Layer(Mark.LINE, lambda s, b: rings(drawn(s), b.box.tobytes()), style, moves, around))
+    in_view = lru_cache(maxsize=4)(
+        lambda where, raw: where.in_view(np.frombuffer(raw).reshape(-1, 2))
+    )
     for run, look in series(runs, 2):
-        plot.path(run, extent=lambda s, rows: tame(land(s), rows.tobytes()), **look)
+        plot.path(run, extent=lambda s, rows: in_view(drawn(s), rows.tobytes()), **look)
     if not moves and not cost._shortcut.quadratic:
         return plot
-    centre = (lambda s: land(s).centre) if moves else land(State()).centre
+    centre = (lambda s: drawn(s).centre) if moves else drawn(State()).centre
     return plot.points(centre, colour=INK, marker="x", size=6, label="minimum")
 
 
@@ -104,16 +106,16 @@ def _called(function: Any, s: State) -> Any:
 
 def _graph_of(cost: Cost, runs: Value, axes: Mapping[str, Any]) -> Plot:
     """A cost in one weight, with the runs walking down it."""
-    land = Terrain(cost)
+    drawn = SampledCost(cost)
     plot = Plot(**{"xlabel": "w", "ylabel": "cost g(w)", **axes})
     plot.margin = 0.15
 
     def lifted(w: Array) -> Array:
-        return np.column_stack([w, land.heights(w)])
+        return np.column_stack([w, drawn.heights(w)])
 
     def around(s: State) -> Array:
         """The graph over the limits given, or over the runs and as far again past their ends."""
-        seen = [land.tame(_rows(now(run, s))[:1000]) for run, _ in series(runs, 2)]
+        seen = [drawn.in_view(_rows(now(run, s))[:1000]) for run, _ in series(runs, 2)]
         w = (
             np.concatenate([*seen, 2 * seen[0][-1:] - seen[0][:1]])
             if seen
@@ -121,15 +123,15 @@ def _graph_of(cost: Cost, runs: Value, axes: Mapping[str, Any]) -> Plot:
         )
         ends = np.where(np.isnan(plot.axes[0].limits), [w.min(), w.max()], plot.axes[0].limits)
         at = lifted(np.linspace(ends[0], ends[1], 40)[:, None])
-        return np.asarray(at[at[:, 1] <= land.heights(np.concatenate(seen)).max()] if seen else at)
+        return np.asarray(at[at[:, 1] <= drawn.heights(np.concatenate(seen)).max()] if seen else at)
 
-    shape = graph(lambda s, w: land.heights(w[:, None]))
-    plot.add(Layer(marks.line, shape, {"colour": GREY, "width": 1.4}, False, around))
+    shape = graph(lambda s, w: drawn.heights(w[:, None]))
+    plot.add(Layer(Mark.LINE, shape, {"colour": GREY, "width": 1.4}, False, around))
     for run, look in series(runs, 2):
         plot.trail(
             run,
             lambda run: lifted(_rows(run)),
-            extent=lambda s, rows: lifted(land.tame(rows[:, :1])),
+            extent=lambda s, rows: lifted(drawn.in_view(rows[:, :1])),
             **look,
         )
     return plot
@@ -144,10 +146,10 @@ def surface(cost: Cost, height: float | None = None, **axes: Any) -> Any:
     if _weight_count(cost) == 1:
         return _graph_of(cost, None, axes)
     names = {"xlabel": weight_name(0), "ylabel": weight_name(1), "zlabel": "cost g(w)"}
-    bowl = ground(cost)
+    bowl = drawable(cost)
     if height is not None:
         height = inputs.number(height, "height")
-    if isinstance(bowl, Terrain):
+    if isinstance(bowl, SampledCost):
         scene = Scene(**{**names, "xlim": (-2, 2), "ylim": (-2, 2), "view": (28, -55), **axes})
         grid = bowl.grid(np.array([axis.limits for axis in scene.axes[:2]]), 61)
         lines, lowest = level_lines(grid), np.nanmin(grid[..., 2])

@@ -11,14 +11,14 @@ from ..._inputs import Array
 from ...cost import LeastSquares, require_cost
 from ...network import Network
 from ...results import Fit
-from .. import marks
-from ..axes import Backdrop
-from ..drawing import thinned
-from ..layers import Layer, Shape, State, Value, now
-from ..palette import BLUE, GREY, INK, PURPLE, progress
-from ..paths import divergence, iterates, step_shown
 from ..plots import Plot, Scene, graph
-from ..thinning import drawn_rows
+from ..scene.axes import Backdrop
+from ..scene.layers import Layer, Shape, State, Value, now
+from ..scene.marks import thinned
+from ..scene.palette import BLUE, GREY, INK, PURPLE, progress
+from ..scene.runs import divergence, iterates, step_shown
+from ..scene.styles import Mark
+from ..scene.thinning import drawn_rows
 
 _FEW = 300  # residuals or predictions, which are drawn afresh in every frame
 
@@ -122,7 +122,7 @@ def fit(
         look = {"colour": style["colour"], **_dots(min(len(y), _FEW))}
         panel.add(
             Layer(
-                marks.points, pairs, look, True, lambda s: np.column_stack(few(s)[1:]), label=label
+                Mark.POINTS, pairs, look, True, lambda s: np.column_stack(few(s)[1:]), label=label
             )
         )
     else:
@@ -139,13 +139,13 @@ def fit(
             for number in range(7):
                 panel.add(_earlier_fit(number, rows, evaluate, through))
         look = {"colour": style["colour"], "width": 2.4}
-        panel.add(Layer(marks.line, graph(predict, through), look, True, label=label))
+        panel.add(Layer(Mark.LINE, graph(predict, through), look, True, label=label))
     if units:
         _units(panel, cost, weights)
     nothing = np.empty((0, len(panel.axes)))
     return panel.add(
         Layer(
-            marks.line,
+            Mark.LINE,
             lambda s, _: Shape(nothing, notes=divergence(weights_of(now(w, s)))),
             {},
             callable(w),
@@ -195,7 +195,7 @@ def _earlier_fit(number: int, rows: Callable[[State], Array], model: Any, throug
         total = len(rows(s)) - 1
         return Shape(curve(s, backdrop).at, {"colour": progress(step(total), total)})
 
-    return Layer(marks.line, shape, {"width": 1, "opacity": 0.45}, False, key=key)
+    return Layer(Mark.LINE, shape, {"width": 1, "opacity": 0.45}, False, key=key)
 
 
 def _units(plot: Plot, cost: LeastSquares, weights: Any) -> None:
@@ -216,6 +216,4 @@ def _units(plot: Plot, cost: LeastSquares, weights: Any) -> None:
 
     plot.curve(each, colour=PURPLE, width=0.9, opacity=0.7, label="each unit's share")
     name = "kinks" if network.activation == "relu" else "centres"
-    plot.add(
-        Layer(marks.points, bends, {"colour": INK, "marker": "D", "size": 5}, True, label=name)
-    )
+    plot.add(Layer(Mark.POINTS, bends, {"colour": INK, "marker": "D", "size": 5}, True, label=name))

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ..._inputs import Array
-from ..layers import State, Value, now
-from ..paths import divergence, iterates, series
 from ..plots import Plot
+from ..scene.layers import State, Value, now
+from ..scene.runs import divergence, iterates, series
 
 
 def history(runs: Value, *, floor: Value = 0, **axes: Any) -> Plot:
@@ -26,7 +26,7 @@ def history(runs: Value, *, floor: Value = 0, **axes: Any) -> Plot:
     plot = Plot(**{**defaults, "yscale": "linear" if negative else "log", **axes})
     log = plot.axes[1].scale == "log"
 
-    def tame(s: State, rows: Array) -> Array:
+    def in_view(s: State, rows: Array) -> Array:
         """Leave out overflow at the top and rounding error at the bottom."""
         start = rows[0, 1]
         if log:
@@ -47,7 +47,7 @@ def history(runs: Value, *, floor: Value = 0, **axes: Any) -> Plot:
         return np.column_stack([np.arange(len(costs)), costs])
 
     for run, look in several:
-        plot.trail(_paired(run, floor), rows_of, extent=tame, dots=False, notes=notes, **look)
+        plot.trail(_paired(run, floor), rows_of, extent=in_view, dots=False, notes=notes, **look)
     return plot
 
 

@@ -1,0 +1,1 @@
+"""How a figure is shown: as SVG in HTML, by matplotlib, or in ipywidgets."""

@@ -1,0 +1,1 @@
+"""What a figure shows, as plain data: axes, scales, marks and their geometry."""
