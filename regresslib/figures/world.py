@@ -46,7 +46,7 @@ class _MapPanel(Plot):
 
     def backdrop(self, axes: Sequence[Axis], box: Array, size: Size, view: View) -> Backdrop:
         width, height = size
-        matrix, origin = np.diag([width, -height]), np.array([0, height])
+        matrix, origin = np.diag([width, -height]), np.array([0.0, height])
         return Backdrop(axes, box, (0, 0, width, height), matrix, origin)
 
     def stage(
@@ -101,14 +101,14 @@ def world_map(
 
     panel, shape = _MapPanel(), Shape(at, {"places": tuple(places)})
     panel.add(Layer(Mark.COUNTRIES, lambda *_: shape, {"colour": GREY}, moves=False))
-    box = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) * [44, 8]
+    box = np.array([[0, 0], [44, 0], [44, 8], [0, 8], [0, 0]], dtype=float)
     start = 165 - 22 * len(shades)
     for k, shade in enumerate(shades):
         panel.area(box + np.array([start + 44 * k, 16]), colour=shade, opacity=1)
     for k, cut in enumerate(cuts, 1):
         panel.text([start + 44 * k, 0.5], words=format_value(cut), anchor="middle")
     panel.text([165, 24], words=label, anchor="middle")
-    spare = box + np.array([330, 16])
+    spare: Array = box + np.array([330, 16])
     panel.area(spare, colour=GREY, opacity=0.35)
     panel.line(spare, colour=GREY, width=0.4).text([352, 0.5], words="no data", anchor="middle")
     panel.line(np.concatenate(list(map(_hatching, [*blank, spare]))), colour=INK, width=0.3)
@@ -159,7 +159,7 @@ def _edges(edges: ArrayLike | None, values: Array) -> list[float]:
 def _hatching(ring: Array, spacing: float = 2.5) -> Array:
     """The two ends of each diagonal stroke inside a closed ring."""
     level = (ring[:, 0] - ring[:, 1]) / spacing
-    strokes = [np.empty((0, 2))]
+    strokes: list[Array] = [np.empty((0, 2))]
     for k in range(int(np.ceil(level.min())), int(np.floor(level.max())) + 1):
         side = np.flatnonzero(np.diff(level > k))
         share = (k - level[side]) / (level[side + 1] - level[side])

@@ -87,7 +87,7 @@ class Backdrop:
 
     def project(self, at: Array) -> Array:
         """Where points go on the page."""
-        return self.fractions(at) @ self.matrix + self.origin
+        return np.asarray(self.fractions(at) @ self.matrix + self.origin)
 
     def point_at(self, place: Sequence[float]) -> Array:
         """The point of a panel in two dimensions that is nearest to a place on the page."""
