@@ -176,13 +176,18 @@ def _where_defined(cost: LeastSquares) -> Callable[[Array, Array], Array]:
     return lambda x, w: known(x.tobytes()) @ w
 
 
+@lru_cache(maxsize=8)
+def _earlier_steps(total: int) -> list[int]:
+    """Seven steps of a run, closest early on. A short run's spare ones are its last."""
+    steps = np.unique(np.geomspace(1, total + 1, 8)[:-1].round().astype(int) - 1)
+    return [*steps.tolist(), *[total] * (7 - len(steps))]
+
+
 def _earlier_fit(number: int, rows: Callable[[State], Array], model: Any, through: Array) -> Layer:
     """One of seven faint copies of the fit, left behind at its step and in that step's colour."""
 
-    @lru_cache(maxsize=8)
     def step(total: int) -> int:
-        steps = np.unique(np.geomspace(1, total + 1, 8)[:-1].round().astype(int) - 1)
-        return int(steps[number]) if number < len(steps) else total
+        return _earlier_steps(total)[number]
 
     def key(s: State) -> Any:
         run = rows(s)

@@ -5,7 +5,7 @@ import json
 import operator
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._inputs import Array
 from ..scene.axes import Backdrop
 from ..scene.figure import FigureData, HandleData, legend
 from ..scene.layers import Layer, Shape, Stage
@@ -185,15 +186,32 @@ def _swatch(mark: Mark, look: dict[str, Any]) -> str:
 
 
 def _track(layer: Layer, shapes: list[Shape | None], backdrops: list[Backdrop]) -> Track:
-    drawn: dict[tuple[int, Backdrop], tuple[str, ...]] = {}
+    """A layer's pieces in each frame. A shape that frames share is drawn once."""
+    frames = list(zip(map(id, shapes), backdrops, strict=False))
+    distinct: dict[Backdrop, dict[int, Shape]] = {}
     for shape, backdrop in zip(shapes, backdrops, strict=False):
-        if shape and shape.at.size and (id(shape), backdrop) not in drawn:
-            page = backdrop.project(shape.at) * svg.TENTHS
-            cut = {"window": backdrop.window} if layer.mark is Mark.LINE else {}
-            drawn[id(shape), backdrop] = tuple(svg.MARKS[layer.mark](page, **shape.style, **cut))
-    return [
-        drawn.get((id(s), backdrop), ()) for s, backdrop in zip(shapes, backdrops, strict=False)
-    ]
+        if shape and shape.at.size:
+            distinct.setdefault(backdrop, {})[id(shape)] = shape
+    drawn: dict[tuple[int, Backdrop], tuple[str, ...]] = {}
+    for backdrop, group in distinct.items():
+        draw = svg.MARKS[layer.mark]
+        cut = {"window": backdrop.window} if layer.mark is Mark.LINE else {}
+        places = _projected([shape.at for shape in group.values()], backdrop)
+        for (key, shape), at in zip(group.items(), places, strict=True):
+            drawn[key, backdrop] = tuple(draw(at, **shape.style, **cut))
+    return [drawn.get(frame, ()) for frame in frames]
+
+
+def _projected(arrays: list[Array], backdrop: Backdrop) -> Iterator[Array]:
+    """Each array of points on the page, in tenths. Small ones are quicker to project together."""
+    together = max(1, 100_000 // max(at.size for at in arrays))
+    for first in range(0, len(arrays), together):
+        batch, start = arrays[first : first + together], 0
+        rows = [at.reshape(-1, at.shape[-1]) for at in batch]
+        page = backdrop.project(np.concatenate(rows)) * svg.TENTHS
+        for at, own in zip(batch, rows, strict=True):
+            yield page[start : start + len(own)].reshape(*at.shape[:-1], 2)
+            start += len(own)
 
 
 def _grips(key: str, handle: HandleData, points: Any, backdrop: Backdrop) -> list[str]:

@@ -4,10 +4,10 @@ Each mark takes an array whose last axis is (x, y), in tenths of a point from th
 its panel, and returns pieces of SVG. Frames share the pieces that they have in common.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from html import escape
-from itertools import islice
+from itertools import cycle, islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -29,8 +29,10 @@ from ..scene.parts import (
 )
 from ..scene.styles import DASHES, Mark
 
+# Most marks have only a few points, for which lists are several times quicker than arrays.
+Places = Iterable[Sequence[float]]
+
 TENTHS = 10
-_LOW, _HIGH = np.array([-50, -50]), np.array([4000, 2600])  # a little more than the largest panel
 _STAR = [r * 1j * np.exp(k * np.pi / 5 * 1j) for k, r in enumerate([0.5, 0.191] * 5)]
 # The strokes of each marker, as complex numbers, at a size of 1. These are matplotlib's shapes.
 _MARKERS: dict[str, Any] = {
@@ -44,10 +46,11 @@ _MARKERS: dict[str, Any] = {
 }
 
 
-def _outline(vertices: Array, starts: Iterable[bool], end: str = "") -> str:
+def _outline(vertices: Places, starts: Iterable[bool], end: str = "") -> str:
     """Path data in whole, relative steps, which compress far better than positions."""
     steps, x0, y0 = [], 0, 0
-    for (x, y), new in zip(np.rint(vertices).astype(int).tolist(), starts, strict=True):
+    for (across, down), new in zip(vertices, starts, strict=False):
+        x, y = round(across), round(down)
         steps.append(f"{'m' if new else ' '}{x - x0} {y - y0}{end}")
         x0, y0 = x, y
     return "".join(steps).replace(" -", "-")
@@ -63,20 +66,39 @@ def _paint(*paint: tuple[str, object]) -> str:
     return "".join(f' {name}="{escape(str(value))}"' for name, value in given)
 
 
-@lru_cache(maxsize=16)
-def _corners(window: tuple[float, ...]) -> tuple[Array, Array]:
-    """A little more than the window, so that lines are cut out of sight."""
-    corner = np.array(window[:2]) * TENTHS
-    return corner - 30, corner + np.array(window[2:]) * TENTHS + 30
-
-
 def _rows(at: Array) -> Array:
-    return at.reshape(-1, *np.atleast_2d(at).shape[-2:])
+    return at.reshape(-1, *at.shape[-2:]) if at.ndim > 1 else at.reshape(1, 1, -1)
 
 
-def _on_page(at: Array) -> Array:
-    at = at.reshape(-1, 2)
-    return at[((at > _LOW) & (at < _HIGH)).all(axis=1)]
+def _on_page(places: Places) -> list[Sequence[float]]:
+    """The places within a little more than the largest panel."""
+    return [place for place in places if -50 < place[0] < 4000 and -50 < place[1] < 2600]
+
+
+def _dots(places: Places, colour: str, size: float, opacity: float = 1) -> list[str]:
+    """Strokes of no length, with round ends."""
+    outline = _outline(_on_page(places), repeat(True), end="h0")
+    return _path(outline, stroke=colour, stroke_width=round(size * TENTHS), opacity=opacity)
+
+
+@lru_cache(maxsize=16)
+def _corners(window: tuple[float, ...]) -> list[list[float]]:
+    """A little more than the window, so that lines are cut out of sight."""
+    left, top, width, height = (length * TENTHS for length in window)
+    return [[left - 30, top - 30], [left + width + 30, top + height + 30]]
+
+
+def _line_outline(rows: Array, window: tuple[float, ...]) -> str:
+    (left, top), (right, bottom) = corners = _corners(window)
+    short = rows.shape[1] <= 16  # so not worth simplifying
+    if short:
+        places = rows.reshape(-1, 2).tolist()
+        if all(left <= x <= right and top <= y <= bottom for x, y in places):
+            return _outline(places, cycle([True] + [False] * (rows.shape[1] - 1)))
+    vertices, starts = clip(rows, *np.array(corners))
+    if not short:
+        vertices, starts = simplify(vertices, starts, tolerance=1.5)
+    return _outline(vertices.tolist(), starts.tolist())
 
 
 def line(
@@ -91,11 +113,8 @@ def line(
     rows = _rows(at)
     if rows.shape[1] < 2:
         return []
-    vertices, starts = clip(rows, *_corners(window))
-    if rows.shape[1] > 16:
-        vertices, starts = simplify(vertices, starts, tolerance=1.5)
     return _path(
-        _outline(vertices, starts.tolist()),
+        _line_outline(rows, window),
         stroke=colour,
         stroke_width=round(width * TENTHS),
         stroke_dasharray=" ".join(str(round(length * TENTHS)) for length in DASHES[dash]),
@@ -110,16 +129,18 @@ def area(at: Array, colour: str, opacity: float = 0.2) -> list[str]:
     vertices, starts = rows.reshape(-1, 2), np.arange(rows.size // 2) % rows.shape[1] == 0
     if rows.shape[1] > 20:
         vertices, starts = simplify(vertices, starts, tolerance=1.5)
-    return _path(_outline(vertices, starts.tolist()), fill=colour, opacity=opacity)
+    return _path(_outline(vertices.tolist(), starts.tolist()), fill=colour, opacity=opacity)
 
 
 def countries(at: Array, colour: str, places: tuple[tuple[str, str, int], ...]) -> list[str]:
     """Shapes with borders. Each place has its text, its fill, and its number of rings."""
     left, paths = iter(rings(at)), []
     for words, fill, count in places:
-        own = list(islice(left, count))
-        starts = np.array([k == 0 for ring in own for k in range(len(ring))])
-        outline = _outline(*simplify(np.concatenate(own), starts, tolerance=2)) if own else ""
+        outline = ""
+        if own := list(islice(left, count)):
+            starts = np.array([k == 0 for ring in own for k in range(len(ring))])
+            vertices, starts = simplify(np.concatenate(own), starts, tolerance=2)
+            outline = _outline(vertices.tolist(), starts.tolist())
         paths.append(f'<path data-place="{escape(words)}" fill="{fill}" d="{outline}"/>')
     return [f'<g class="rl-map" stroke="{colour}" stroke-width="3">{"".join(paths)}</g>']
 
@@ -138,14 +159,14 @@ def points(
     at: Array, colour: str, size: float = 5, marker: str = "o", opacity: float = 1
 ) -> list[str]:
     """A dot or a marker at each point."""
-    at, size = _on_page(at), size * TENTHS
-    if marker == "o":  # a stroke of no length, with round ends
-        dots = _outline(at, [True] * len(at), end="h0")
-        return _path(dots, stroke=colour, stroke_width=round(size), opacity=opacity)
-    strokes = np.array(_MARKERS[marker]) * size
+    places = at.reshape(-1, 2).tolist()
+    if marker == "o":
+        return _dots(places, colour, size, opacity)
+    at = np.reshape(_on_page(places), (-1, 2))
+    strokes = np.array(_MARKERS[marker]) * (size * TENTHS)
     corners = at[:, None] + np.column_stack([strokes.real.ravel(), -strokes.imag.ravel()])
     starts = np.arange(corners.size // 2) % strokes.shape[1] == 0
-    outline = _outline(corners.reshape(-1, 2), starts.tolist())
+    outline = _outline(corners.reshape(-1, 2).tolist(), starts.tolist())
     if len(strokes) == 1:
         return _path(outline, fill=colour, opacity=opacity)
     return _path(outline, stroke=colour, stroke_width=16, opacity=opacity)
@@ -162,13 +183,15 @@ def text(at: Array, words: str, colour: str, anchor: str = "start") -> list[str]
     return [
         f'<text x="{x + nudge:.0f}" y="{y - 45:.0f}" font-size="100" text-anchor="{anchor}" '
         f'fill="{escape(colour)}">{escape(str(words))}</text>'
-        for x, y in _on_page(at)
+        for x, y in _on_page(at.reshape(-1, 2).tolist())
     ]
 
 
 def step_dots(at: Array, colour: str, size: float) -> list[str]:
     """A dot at each point after the first, unless it would merge with the one before."""
-    return points(at[1:][np.abs(at[1:] - at[:-1]).max(axis=1) > 25], colour, size)
+    steps = pairwise(at.tolist())
+    apart = [(x, y) for (x0, y0), (x, y) in steps if abs(x - x0) > 25 or abs(y - y0) > 25]
+    return _dots(apart, colour, size)
 
 
 def trail(at: Array, stretches: Stretches, colour: str, dash: str, dots: bool) -> list[str]:

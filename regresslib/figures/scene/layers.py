@@ -79,21 +79,25 @@ class Layer:
         fixed = check_style({k: v for k, v in self.style.items() if k not in changing})
         by_key: dict[Hashable, Shape] = {}
         by_look: dict[Hashable, Shape] = {}
+
+        def styled(shape: Shape, look: dict[str, Any]) -> Shape:
+            at, style, notes = shape
+            alike = at.tobytes(), at.shape, notes, *style.values(), *map(str, look.values())
+            return by_look.setdefault(alike, Shape(at, {**fixed, **style, **look}, notes))
+
         for number, state in enumerate(states):
             key = self.key(state) if self.key else number if self.moves else 0
             if key is None:
                 yield None
                 continue
             if key not in by_key:
-                by_key[key] = self.shape(state, backdrop)
-            at, style, notes = by_key[key]
-            look = (
-                check_style({name: value(state) for name, value in changing.items()})
-                if changing
-                else {}
-            )
-            alike = at.tobytes(), at.shape, notes, *style.values(), *map(str, look.values())
-            yield by_look.setdefault(alike, Shape(at, {**fixed, **style, **look}, notes))
+                shape = self.shape(state, backdrop)
+                by_key[key] = shape if changing else styled(shape, {})
+            if changing:
+                look = check_style({name: value(state) for name, value in changing.items()})
+                yield styled(by_key[key], look)
+            else:
+                yield by_key[key]
 
 
 @dataclass(frozen=True)
