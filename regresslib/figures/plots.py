@@ -66,7 +66,7 @@ def graph(
         t, y, whole = trace(heights, lambda y: backdrop.along(1, y), grid(backdrop), 0.01)
         at = np.empty((*y.shape, 2))
         at[..., 0], at[..., 1] = backdrop.value(0, t), y
-        # A pen is a point or two wide, so a hundred cycles run together into a band.
+        # A line is a point or two wide, so a hundred cycles run together into a band.
         turns = np.sum(np.diff(np.diff(y) > 0), axis=-1).max() if len(t) > 1000 else 0
         blurred = whole and turns > 200 and np.abs(np.diff(backdrop.along(1, y))).sum() > 5
         band = (f"about {turns / 2:.0f} cycles run together: narrow xlim to see them",)

@@ -1,4 +1,4 @@
-"""What a figure is made from: controls, a function from them to a state, and panels."""
+"""What `animate` was given, kept so that frames can be computed again after a drag."""
 
 import itertools
 import math
@@ -24,7 +24,7 @@ _SIZES = {1: (370, 240), 2: (300, 240), 3: (240, 225)}
 
 @dataclass(frozen=True)
 class Recipe:
-    """What `animate` was given. It is kept, so that a handle can ask for new frames."""
+    """The panels, the controls, and the functions that give each frame's state and read-out."""
 
     panels: Sequence[Panel]
     sliders: Mapping[str, Slider]
@@ -87,6 +87,7 @@ def _named(function: Any, state: State, name: str) -> Mapping[str, Any]:
 
 
 def callers_variables() -> tuple[dict[str, Any], dict[str, Any]]:
+    """The global variables of the code that called this package, and a copy of them."""
     frame: Any = sys._getframe()
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back

@@ -95,7 +95,7 @@ def contour(cost: Value, runs: Value = None, *, rises: Any = None, **axes: Any) 
 
 
 def _called(function: Any, s: State) -> Any:
-    """function(s); or the function itself, if it turns out to be one of the weights."""
+    """function(s); or the function itself, if it turns out to take weights and not a state."""
     try:
         return function(s)
     except TypeError as error:

@@ -91,8 +91,8 @@ def fit(
         return BLUE if run.ndim == 1 else progress(step_shown(s, len(run) - 1), len(run) - 1)
 
     def predict(s: State, x: Array) -> Array:
-        true = getattr(weights_of(now(w, s)), "predict", None)  # where floats cannot carry a fit
-        return true(x.reshape(-1, N)) if true else evaluate(x, weights(s))
+        own = getattr(weights_of(now(w, s)), "predict", None)  # exact where weights are not
+        return own(x.reshape(-1, N)) if own else evaluate(x, weights(s))
 
     @lru_cache(maxsize=1)
     def sample(last: bytes) -> Any:

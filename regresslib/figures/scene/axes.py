@@ -127,7 +127,7 @@ def axes_2d(axes: Sequence[Axis], box: Array, size: Size, equal: bool, grid: boo
     across, up = _wrap(axes[0].label, size[0] // 8), _wrap(axes[1].label, size[1] // 7)
     left, top, right, bottom = 45.0, _EDGE + 0.0, size[0] - 5.0, size[1] - 19 - _height(across)
     ticks: list[list[tuple[float, str]]] = []
-    # The numbers on the axes set the margins, which set the limits and so the numbers.
+    # Tick labels set the margins, which may change the limits and so the ticks: iterate.
     for last_pass in (False, False, True) if equal else (False, True):
         if equal:
             room = np.array([right - left, bottom - top])

@@ -15,9 +15,9 @@ Flags = NDArray[np.bool_]
 
 @lru_cache(maxsize=16)
 def uneven(count: int) -> Array:
-    """Places from 0 to 1. On an even grid, a quick cycle could pass for a slow one."""
-    shaken = np.random.default_rng(0).uniform(-0.35, 0.35, count - 2)
-    return np.concatenate([[0], (np.arange(1, count - 1) + shaken) / (count - 1), [1]])
+    """Jittered places from 0 to 1. On an even grid, a quick cycle could alias to a slow one."""
+    jitter = np.random.default_rng(0).uniform(-0.35, 0.35, count - 2)
+    return np.concatenate([[0], (np.arange(1, count - 1) + jitter) / (count - 1), [1]])
 
 
 def trace(

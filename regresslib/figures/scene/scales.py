@@ -138,7 +138,7 @@ class Axis:
                 f"{v / 1e6:g}M" if abs(v) >= 1e6 else f"{v / 1e3:g}k" * bool(v) or "0"
                 for v in values
             ]
-        # As many decimals as it takes to tell the truth; a power of ten if that is shorter.
+        # Use enough decimals to give each tick's true place, or a power of ten if shorter.
         places = -math.floor(math.log10(size))
         while any(abs(round(v, places) - v) > room for v in values):
             places += 1
