@@ -43,7 +43,7 @@ class FigureMaker:
         return trial, step_shown(s, len(trial.run.costs) - 1)
 
     def of(self, read: Callable[[Trial], Any]) -> Value:
-        """Something that changes only when a point moves."""
+        """A panel's argument that is read from the trial, so changes only when a point moves."""
         return (lambda s: read(self.at(s)[0])) if self.points else read(self.first)
 
     def predict(self, s: State, x: Array) -> Array:
@@ -64,8 +64,8 @@ class FigureMaker:
         # A drag cannot change the slider, so that must be long enough for any run.
         length = self.first.most_iterations if self.points else len(run.costs) - 1
         # A run that blows up soon leaves the picture, so open before it does.
-        calm = int(np.flatnonzero(run.costs <= 5 * run.costs[0])[-1])
-        start = calm if run.status == "diverged" else length
+        last_in_view = int(np.flatnonzero(run.costs <= 5 * run.costs[0])[-1])
+        start = last_in_view if run.status == "diverged" else length
         controls: dict[str, Any] = {
             "k": Slider.steps(length, start=start, most=31)
             if self.points

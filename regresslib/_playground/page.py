@@ -19,7 +19,7 @@ class PagePlayground(Playground):
     def answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """The controls and the figure for a `choice`, or the figure's own answer to a `move`.
 
-        A table travels only once: `file` names it, and its `cells` come when they are wanted.
+        A table is sent only once: `file` names it, and its `cells` come when they are wanted.
         """
         if request["choice"].get("data") == LOADED and request["file"] != self.file_id:
             if request["file"] and "cells" not in request:

@@ -1,4 +1,4 @@
-"""What a playground holds, wherever it is shown: its data, its settings and its figure."""
+"""The playground's data, settings and figure, shared by the book and a notebook."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -18,7 +18,7 @@ from ..results import Run
 from .controls import BY_HAND, MODELS, OPTIMISERS, RULES
 
 MOST_WEIGHTS = 500
-# A network pays for every row at every step. Other models pay once, for their table of features.
+# A network evaluates every row at every step. Other models compute their features just once.
 MOST_NETWORK_ROWS, MOST_FEATURES = 2500, 5_000_000
 
 # Each optimiser, with as many iterations as it can run in a fraction of a second.

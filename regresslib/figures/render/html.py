@@ -22,11 +22,12 @@ from ..scene.styles import Mark
 from ..scene.text import format_value
 from . import svg
 
-# The pieces of HTML in one place, frame by frame. A track follows a tag that is left open.
+# The contents of one element in every frame, as pieces of HTML. The part before a track ends
+# inside that element's opening tag, so that `render` can add an attribute.
 Track = list[tuple[str, ...]]
 Part = str | Track
 
-# What only some figures need: each has a script and a style css, and this function starts it.
+# Features that only some figures need. Each has NAME.js, NAME.css and a function that starts it.
 EXTRAS = {"ticks": "addTicks", "map": "nameCountries", "handles": "askPage"}
 SCRIPTS = ("player.js", "controls.js", "ticks.js", "handles.js")
 PLAYGROUND_STYLE = "playground/form.css"
@@ -58,7 +59,7 @@ def asset(*names: str) -> str:
 
 
 def style(*extras: str) -> str:
-    """A figure's style css, with those of these extras."""
+    """The style sheet of a figure with these `EXTRAS`."""
     return asset("figure.css", *(f"{name}.css" for name in extras))
 
 

@@ -168,9 +168,9 @@ function allowDragging(player, ask) {
     }
   });
 
-  /** @type {{move: Omit<Move, "done">, timer: number} | undefined} Keys that have not come to rest. */
+  /** @type {{move: Omit<Move, "done">, timer: number} | undefined} A move by the arrow keys, still under way. */
   let keyed;
-  function rest() {
+  function finishKeys() {
     if (!keyed) return;
     clearTimeout(keyed.timer);
     send({ ...keyed.move, done: true });
@@ -182,7 +182,7 @@ function allowDragging(player, ask) {
       event.key
     ];
     const removing = on?.grip && on.grows && ["Delete", "Backspace"].includes(event.key);
-    if (!way) rest();
+    if (!way) finishKeys();
     if (!on || !(way || removing)) return;
     event.preventDefault();
     event.stopPropagation();
@@ -193,7 +193,7 @@ function allowDragging(player, ask) {
     clearTimeout(keyed?.timer);
     keyed = {
       move: { ...on.move, [on.grip ? "to" : "by"]: next },
-      timer: window.setTimeout(rest, 350),
+      timer: window.setTimeout(finishKeys, 350),
     };
     send({ ...keyed.move, done: false });
   });
@@ -204,7 +204,7 @@ function allowDragging(player, ask) {
   };
 }
 
-/** In the book, the page answers, for as long as it says that it has a Python. @param {Player} player */
+/** In the book, send drags to the page's Python, while it has one. @param {Player} player */
 // biome-ignore lint/correctness/noUnusedVariables: the scripts are joined, and a later one calls it
 function askPage(player) {
   const setLive = allowDragging(

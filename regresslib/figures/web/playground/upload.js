@@ -1,4 +1,4 @@
-// The place where a reader chooses, drops or pastes a table. It hands on the text.
+// The box where a reader chooses, drops, pastes or types a table. It passes on the text.
 /// <reference path="widget.js" />
 
 /**
