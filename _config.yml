@@ -1,4 +1,10 @@
+# The title of the book, its slides and its PDF.
 title: Regression, Step by Step
+
+# The numbers of the chapters to leave out, such as [7, 11].
+leave_out: []
+
+# book/fork.md explains the settings above, and those for the launch buttons.
 author: ""
 copyright: ""
 logo: book/_static/mark.svg
@@ -15,7 +21,7 @@ launch_buttons:
   jupyterhub_url: ""
 
 only_build_toc_files: true
-exclude_patterns: [".*", assignments/source, book/node_modules, regresslib, regress_course, tests]
+exclude_patterns: [".*", "**.text.md", assignments/source, book/node_modules, regresslib, regress_course, tests]
 
 execute:
   execute_notebooks: "off" # book/_ext/execution.py runs them.
@@ -74,7 +80,7 @@ sphinx:
     html_domain_indices: false
     html_use_index: false
     html_theme_options:
-      logo: { text: "Regression, Step\_by\_Step", alt_text: "" }
+      logo: { alt_text: "" } # Its text is the title.
       navbar_persistent: [] # Or else the phone menu is dead, and search shows twice.
       footer_content_items: [extra-footer.html]
       back_to_top_button: false # On a phone it would cover the sliders.

@@ -9,7 +9,7 @@ parts:
   - caption: Chapters
     numbered: 2
     chapters:
-      - glob: lectures/*
+      - glob: lectures/[0-9][0-9]_*
   - caption: Practice
     chapters:
       - file: book/playground
@@ -32,7 +32,10 @@ parts:
       - file: book/datasets
       - file: book/api
       - file: book/troubleshooting
+  - caption: For teachers
+    chapters:
       - file: book/teaching
+      - file: book/fork
       - file: book/grading
       - file: book/gradebook
       - file: book/benchmarks

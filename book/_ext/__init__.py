@@ -6,6 +6,9 @@ from sphinx.application import ENV_PICKLE_FILENAME, Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 MODULES = [
+    "chapters",
+    "left_out",
+    "title",
     "execution",
     "boxes",
     "optional",

@@ -7,7 +7,7 @@ nor a new cell tag. So its execution is off, and it is handed notebooks that hav
 import hashlib
 import json
 from concurrent.futures import Future
-from importlib import metadata, util
+from importlib import metadata
 from pathlib import Path
 
 import nbformat
@@ -16,7 +16,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from book._ext import exercises
-from book.tools import kernel
+from book.tools import bundle, kernel
 
 HANDOUTS = "assignments/"
 
@@ -25,11 +25,11 @@ running: dict[str, Future[str]] = {}
 
 
 def library_digest() -> str:
-    """Return a digest of every file of regresslib and the version of every installed package."""
-    library = Path(util.find_spec("regresslib").origin).parent
+    """A digest of every package's version, and of regresslib less its exercises' texts."""
+    library = bundle.library()
     digest = hashlib.sha256()
-    for path in sorted(library.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
+    for path in bundle.files(library):
+        if not path.match("_exercises/*.md"):
             digest.update(path.relative_to(library).as_posix().encode() + path.read_bytes())
     versions = {f"{package.name} {package.version}" for package in metadata.distributions()}
     digest.update(repr(sorted(versions)).encode())
@@ -42,7 +42,8 @@ def with_outputs(path: Path, cache: Path, library: str) -> str:
     exercises.add_solutions(notebook)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     sources = [exercises.to_run(cell) for cell in cells]
-    stored = cache / f"{hashlib.sha256(repr([library, *sources]).encode()).hexdigest()}.json"
+    inputs = [library, bundle.digest(exercises.texts_of(path)), *sources]
+    stored = cache / f"{hashlib.sha256(repr(inputs).encode()).hexdigest()}.json"
     if not stored.exists():
         ran = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
         kernel.run(ran, static=True)
@@ -74,6 +75,8 @@ def read_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
             source[0] = running.pop(docname).result()
         except kernel.NotebookError as error:
             logger.error("%s", error, location=docname)
+        for path in exercises.texts_of(Path(app.env.doc2path(docname))):
+            app.env.note_dependency(str(path))
 
 
 def abandon_notebooks(app: Sphinx, error: Exception | None) -> None:

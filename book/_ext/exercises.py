@@ -1,12 +1,15 @@
 """Put each exercise's hint and solution after its cell, folded. The notebooks hold neither."""
 
 import re
+from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from regresslib._exercises.texts import find
+from book.tools import bundle
+from regresslib._exercises.texts import Exercise, exercises, find
 
 LABEL = re.compile(r"\{exercise\}.*\n:label: *ex-(\S+)")
+NAME = re.compile(r"""(?:ex-|["'])([a-z0-9-]+)""")
 # A solution's code runs on a copy of the chapter's variables, as `rl.solution` runs it.
 APART = """\
 from regresslib._exercises import showing as _showing
@@ -15,6 +18,26 @@ _showing.run({code!r}, _showing.private_copy(globals()))"""
 
 def tagged(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
+
+
+def texts_of(notebook: Path) -> list[Path]:
+    """The files with the hints and solutions of the exercises that a notebook sets or calls for."""
+    named = set(NAME.findall(notebook.read_text("utf-8")))
+    files = {exercise.chapter for name, exercise in exercises().items() if name in named}
+    return [bundle.library() / f"_exercises/{file}.md" for file in sorted(files)]
+
+
+def answers_to(name: str | None, cell: NotebookNode) -> Exercise:
+    """End the build with a plain message if they are missing. Sphinx would add a traceback."""
+    if name is None:
+        raise SystemExit(f"Cell {cell.id} is tagged 'exercise', but follows no :label: ex-NAME.")
+    try:
+        return find(name)
+    except ValueError as error:
+        raise SystemExit(
+            f"ex-{name} needs one entry in a .md file of regresslib/_exercises/, with the "
+            f"headings '# {name}', '## Hint' and '## Solution'. {error}"
+        ) from None
 
 
 def add_solutions(notebook: NotebookNode) -> None:
@@ -29,7 +52,7 @@ def add_solutions(notebook: NotebookNode) -> None:
         if not tagged(cell, "on-paper"):
             cells.append(cell)
         if tagged(cell, "exercise"):
-            exercise = find(name)
+            exercise = answers_to(name, cell)
             hint = f"````{{admonition}} Hint\n:class: dropdown hint\n\n{exercise.hint}\n````\n\n"
             solution = f"````{{solution}} ex-{name}\n:class: dropdown\n\n{exercise.solution}\n````"
             boxes = hint + solution if exercise.hint else solution

@@ -1,6 +1,7 @@
 """Print the built book as one PDF, with a cover, contents, bookmarks and every solution."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from html import escape
@@ -16,7 +17,7 @@ from pypdf import PdfReader
 from book.tools import chromium
 
 BUILD = Path(__file__).resolve().parents[2] / "_build"
-TITLE = "Regression, Step by Step"
+FRONT = "book/welcome.html"
 TEXT_WIDTH = 642  # A4 less the margins in print.css, in CSS pixels.
 FIT_FORMULAS = """() => {
   for (const box of document.querySelectorAll("div.math")) {
@@ -73,9 +74,14 @@ def contents(parts: list[Tag]) -> str:
     return f'<div class="pdf-part pdf-contents"><h1>Contents</h1>{"".join(lines)}</div>'
 
 
+def title_of(site: Path) -> str:
+    front = BeautifulSoup((site / FRONT).read_bytes(), "html.parser")
+    return front.select_one(".logo__title").text
+
+
 def whole_book(site: Path) -> str:
     """Return the book as one HTML document."""
-    first = (site / "book/welcome.html").as_uri()
+    first, title = (site / FRONT).as_uri(), escape(title_of(site))
     pages = dict(read_pages(first))
     prefixes = {url: f"p{number}-" for number, url in enumerate(pages)}
     parts = [as_part(url, page, prefixes) for url, page in pages.items()]
@@ -85,13 +91,13 @@ def whole_book(site: Path) -> str:
     )
     static = (site / "_static").as_uri()
     return f"""<!doctype html>
-<html lang="en-GB" data-theme="light"><meta charset="utf-8"><title>{TITLE}</title>{styles}
+<html lang="en-GB" data-theme="light"><meta charset="utf-8"><title>{title}</title>{styles}
 <script>MathJax = {{ options: {{ processHtmlClass: "math" }} }}</script>
 <script defer src="{static}/mathjax/tex-chtml.js"></script>
 <script src="{static}/course.js"></script>
 <body class="bd-main"><div class="bd-content"><div class="bd-article-container">
 <article class="bd-article">
-<div class="pdf-cover"><img src="{static}/mark.svg" alt=""><p class="pdf-title">{TITLE}</p>
+<div class="pdf-cover"><img src="{static}/mark.svg" alt=""><p class="pdf-title">{title}</p>
 <p>Each figure is one frame of an animation. The web book has the sliders.</p>
 {pages[first].select_one(".extra_footer")}</div>
 {contents(parts)}{"".join(map(str, parts))}
@@ -128,7 +134,7 @@ def print_book(browser: Browser, site: Path) -> bytes:
 def main() -> None:
     if chromium.find() is None:
         sys.exit(chromium.ADVICE)
-    path = BUILD / "regression-step-by-step.pdf"
+    path = BUILD / ("-".join(re.findall(r"\w+", title_of(BUILD / "html").lower())) + ".pdf")
     with chromium.launch() as browser:
         path.write_bytes(print_book(browser, BUILD / "html"))
     print(f"{path}: {len(PdfReader(path).pages)} pages")

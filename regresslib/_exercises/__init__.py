@@ -4,7 +4,7 @@ Each chapter has two files. Its `.md` holds the hints and solutions, and its `.p
 """
 
 import inspect
-from importlib import import_module
+from importlib import import_module, util
 from typing import Any
 
 from .checker import judge
@@ -19,7 +19,8 @@ def check(name: str, /, **answers: Any) -> None:
     The exercise's own cell ends with this call. It never raises an error over an answer.
     """
     exercise = find(name)
-    module = import_module(f".{exercise.chapter}", __name__)
+    checks = f"{__name__}.{exercise.chapter}"
+    module = import_module(checks) if util.find_spec(checks) else None
     test = getattr(module, exercise.name.replace("-", "_"), None)
     if test is None:
         raise ValueError(f'This exercise has no check. Compare with rl.solution("{name}").')

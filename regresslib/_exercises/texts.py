@@ -24,11 +24,17 @@ class Exercise(NamedTuple):
 @cache
 def exercises() -> dict[str, Exercise]:
     """Every exercise, by name."""
-    return {
-        entry["name"]: Exercise(path.stem, *(part.strip() for part in entry.groups("")))
-        for path in sorted(Path(__file__).parent.glob("*.md"))
-        for entry in _ENTRY.finditer(path.read_text(encoding="utf-8"))
-    }
+    found: dict[str, Exercise] = {}
+    for path in sorted(Path(__file__).parent.glob("*.md")):
+        for entry in _ENTRY.finditer(path.read_text(encoding="utf-8-sig")):
+            exercise = Exercise(path.stem, *(part.strip() for part in entry.groups("")))
+            if twin := found.get(exercise.name):
+                raise ValueError(
+                    f"{twin.chapter}.md and {path.name} both have an exercise called "
+                    f"{exercise.name!r}. Rename one."
+                )
+            found[exercise.name] = exercise
+    return found
 
 
 def find(name: str) -> Exercise:

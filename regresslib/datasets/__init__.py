@@ -1,73 +1,28 @@
-"""The course's data sets: three generated from fixed seeds, and eight published tables."""
+"""The data sets: three generated from fixed seeds, and the tables in this folder.
 
-import csv
+A table is NAME.csv, beside a NAME.json that gives its source, inputs, output and labels.
+"""
+
 import json
 import os
 from dataclasses import dataclass
-from typing import Any, TextIO
+from typing import Any
 
 import numpy as np
 
 from .._inputs import Array
 from .._inputs.named import Label, named
+from . import _files
 
-_SOURCES = {
-    "line": "Generated: y = x + Gaussian noise of standard deviation 0.05.",
-    "plane": "Generated: y = 1 - x1 - x2 + Gaussian noise of standard deviation 0.1.",
-    "curve": "Generated: y = 2x² - x/2 + 0.3 sin 7x + Gaussian noise of standard deviation 0.07.",
-    "stopping": "Ezekiel (1930), Methods of Correlation Analysis.",
-    "mammals": "Allison and Cicchetti (1976), Science 194.",
-    "anscombe": "Anscombe (1973), The American Statistician 27. Constructed, not measured.",
-    "motorcycle": "Silverman (1985), Journal of the Royal Statistical Society B 47.",
-    "longley": "Longley (1967), Journal of the American Statistical Association 62.",
-    "concrete": "Yeh (1998), Cement and Concrete Research 28.",
-    "growth": (
-        "Mankiw, Romer and Weil (1992), Quarterly Journal of Economics 107, "
-        "through Durlauf and Johnson (1995)."
-    ),
-    "countries": (
-        "Gapminder, Systema Globalis (CC BY 4.0), from the World Bank, ILOSTAT, IHME and "
-        "UN World Population Prospects."
-    ),
+_GENERATED = {
+    "line": (42, "y = x + Gaussian noise of standard deviation 0.05"),
+    "plane": (26, "y = 1 - x1 - x2 + Gaussian noise of standard deviation 0.1"),
+    "curve": (52, "y = 2x² - x/2 + 0.3 sin 7x + Gaussian noise of standard deviation 0.07"),
 }
-NAMES = tuple(_SOURCES)
-
-_LABELS = {
-    "speed_mph": "speed (mph)",
-    "distance_ft": "distance (ft)",
-    "body_kg": "body mass (kg)",
-    "brain_g": "brain mass (g)",
-    "time_ms": "time (ms)",
-    "acceleration_g": "acceleration (g)",
-    "employed": "employed (thousands)",
-    "gnp_deflator": "GNP deflator (1954 = 100)",
-    "gnp": "GNP (million dollars)",
-    "unemployed": "unemployed (thousands)",
-    "armed_forces": "armed forces (thousands)",
-    "population": "population (thousands)",
-    "cement": "cement (kg/m³)",
-    "blast_furnace_slag": "blast furnace slag (kg/m³)",
-    "fly_ash": "fly ash (kg/m³)",
-    "water": "water (kg/m³)",
-    "superplasticizer": "superplasticiser (kg/m³)",
-    "coarse_aggregate": "coarse aggregate (kg/m³)",
-    "fine_aggregate": "fine aggregate (kg/m³)",
-    "age": "age (days)",
-    "compressive_strength": "strength (MPa)",
-    "gdp_1960": "GDP per adult in 1960 (dollars)",
-    "growth_pct": "GDP growth (% a year)",
-    "population_growth_pct": "population growth (% a year)",
-    "investment_pct": "investment (% of GDP)",
-    "schooling_pct": "schooling (% of adults)",
-    "income_usd": "GDP per person (dollars)",
-    "unemployment_pct": "unemployment (%)",
-    "schooling_women_years": "women's schooling (years)",
-    "life_expectancy_women_years": "women's life expectancy (years)",
-    "area_km2": "area (km²)",
-}
-_OUTPUTS = {"longley": "employed", "growth": "growth_pct"}  # elsewhere, the last column
-_TEXT = {"species", "country", "code", "region"}
-_NOT_INPUTS = {*_TEXT, "gdp_1985"}
+# The course's own come first, in the order of the book's page. A fork's follow.
+_COURSE = "stopping mammals anscombe motorcycle longley concrete growth countries"
+_FOUND = sorted(file[:-4] for file in os.listdir(_files.FOLDER) if file.endswith(".csv"))
+NAMES = tuple(dict.fromkeys([*_GENERATED, *_COURSE.split(), *_FOUND]))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -104,11 +59,16 @@ def load(name: str) -> Any:
     """
     if name not in NAMES:
         raise ValueError(f"There is no data set called {name!r}. Choose from {', '.join(NAMES)}.")
-    table = _generate(name) if name in _SEEDS else _read(name)
+    if name in _GENERATED:
+        seed, recipe = _GENERATED[name]
+        table = _generate(name, seed)
+        return _dataset(name, table, _files.About(f"Generated: {recipe}.", [*table][:-1], "y", {}))
+    about = _files.about(name)
     if name == "anscombe":
+        table = _files.table(name, [])
         sets = [{"x": table[f"x{k}"], "y": table[f"y{k}"]} for k in range(1, 5)]
-        return tuple(_dataset(name, columns) for columns in sets)
-    return _dataset(name, table)
+        return tuple(_dataset(name, columns, about) for columns in sets)
+    return _dataset(name, _files.table(name, [*about.inputs, about.output]), about)
 
 
 def outlines() -> dict[str, list[Array]]:
@@ -120,43 +80,28 @@ def outlines() -> dict[str, list[Array]]:
     >>> outlines()["FJI"][0][0]
     array([178.1, -17.5])
     """
-    with _open("outlines.json") as file:
-        return {key: list(map(np.array, rings)) for key, rings in json.load(file).items()}
+    areas = json.loads(_files.text("outlines.json"))
+    return {key: list(map(np.array, rings)) for key, rings in areas.items()}
 
 
-def _dataset(name: str, table: dict[str, Any]) -> Dataset:
-    output = _OUTPUTS.get(name, list(table)[-1])
-    columns = [key for key in table if key != output and key not in _NOT_INPUTS]
-    x_names, y_name = [_label(key) for key in columns], _LABELS.get(output, output)
-    x = named(np.column_stack([table[key] for key in columns]).squeeze(), list(x_names))
-    y = named(table[output].copy(), [y_name])
-    return Dataset(name, x, y, x_names, y_name, _SOURCES[name], table)
+def _dataset(name: str, table: dict[str, Any], about: _files.About) -> Dataset:
+    x_names = [_label(key, about.labels.get(key, key)) for key in about.inputs]
+    y_name = about.labels.get(about.output, about.output)
+    columns = np.column_stack([table[key] for key in about.inputs])
+    x = named(columns if len(x_names) > 1 else columns[:, 0], list(x_names))
+    y = named(table[about.output].copy(), [y_name])
+    return Dataset(name, x, y, x_names, y_name, about.source, table)
 
 
-def _label(key: str) -> str:
-    label = Label(_LABELS.get(key, key))
+def _label(key: str, words: str) -> str:
+    label = Label(words)
     label.short = key
     return label
 
 
-def _open(name: str) -> TextIO:
-    return open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8")
-
-
-def _read(name: str) -> dict[str, Any]:
-    with _open(f"{name}.csv") as file:
-        return {
-            key: np.array(cells if key in _TEXT else [float(cell or "nan") for cell in cells])
-            for key, *cells in zip(*csv.reader(file), strict=True)
-        }
-
-
-_SEEDS = {"line": 42, "plane": 26, "curve": 52}
-
-
-def _generate(name: str) -> dict[str, Any]:
+def _generate(name: str, seed: int) -> dict[str, Any]:
     # numpy promises that RandomState, unlike default_rng, gives the same numbers in every release.
-    rng = np.random.RandomState(_SEEDS[name])
+    rng = np.random.RandomState(seed)
     if name == "line":
         x = rng.uniform(0, 1, 50)
         return {"x": x, "y": x + rng.normal(0, 0.05, 50)}
