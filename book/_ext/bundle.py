@@ -6,7 +6,7 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 from book.tools import bundle, javascript
-from regresslib.figures.markup import player_script
+from regresslib.figures.render.html import player_script
 
 
 def write_files(app: Sphinx) -> None:
