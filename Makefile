@@ -5,9 +5,10 @@ BIN := .venv/bin
 COURSE := .venv/course-installed
 TOOLS := .venv/tools-installed
 OLDEST := $(shell sed -n 's/.*"matplotlib>=\([0-9.]*\).*/\1/p' pyproject.toml)
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -ra --numprocesses auto --maxprocesses 4 --dist loadgroup
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: book lab pdf text outputs lint quick oldest test bench requirements clean
+.PHONY: book lab pdf text outputs publishable lint quick oldest test sweeps test-all bench requirements clean
 
 # Build the book: open _build/html/index.html.
 book: $(COURSE)
@@ -17,7 +18,7 @@ book: $(COURSE)
 lab: $(COURSE)
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/book/welcome.ipynb
 
-# Print the book to _build/regression-step-by-step.pdf. Needs Chromium on PATH.
+# Print the book to a PDF in _build. Needs Chromium on PATH.
 pdf: $(TOOLS) book
 	$(BIN)/python book/tools/pdf.py
 
@@ -29,6 +30,10 @@ text: $(TOOLS)
 outputs: $(TOOLS)
 	$(BIN)/python book/tools/text.py close $(NOTEBOOKS)
 	$(BIN)/python book/tools/outputs.py $(NOTEBOOKS)
+
+# What publishing asks: that the book builds, and that each notebook prints what it has stored.
+publishable: $(TOOLS) book
+	$(PYTEST) -q tests/book/test_outputs.py
 
 lint: $(TOOLS)
 	$(BIN)/ruff check
@@ -45,7 +50,13 @@ oldest: .venv/matplotlib-$(OLDEST)
 	PYTHONPATH=$< $(BIN)/pytest -q tests/figures/test_against_matplotlib.py
 
 test: lint oldest
-	$(BIN)/pytest -ra --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(PYTEST) -m "not sweep"
+
+# The long sweeps: other browsers, the PDF, and every page and deck.
+sweeps: $(TOOLS)
+	$(PYTEST) -m sweep
+
+test-all: test sweeps
 
 # NIST=folder adds NIST's reference data sets, and SCALE=1 grades a large class too.
 bench: $(TOOLS) book

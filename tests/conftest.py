@@ -6,6 +6,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import yaml
 from filelock import FileLock
 
 from book.tools import chromium
@@ -48,14 +49,18 @@ def once(tmp_path_factory, worker_id):
 
 @pytest.fixture(scope="session")
 def site(once):
-    """The folder of the built book, brought up to date."""
+    """The folder of the built book, brought up to date. It has what a fork leaves out, too."""
+    out = ROOT / "_build/tests"
 
-    def update(_):
-        done = build(ROOT)
+    def update(folder):
+        settings = yaml.safe_load((ROOT / "_config.yml").read_bytes())
+        settings["sphinx"]["config"]["leave_out"] = []
+        (folder / "whole.yml").write_text(yaml.safe_dump(settings))
+        done = build(ROOT, "--config", folder / "whole.yml", "--path-output", out)
         assert done.returncode == 0, done.stdout
 
     once("site", update)
-    return ROOT / "_build/html"
+    return out / "_build/html"
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -7,14 +7,32 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 import yaml
 
+from book._ext.chapters import number
 from book.tools.outputs import ROOT, course_notebooks
 
-NOTEBOOKS = course_notebooks()
-CHAPTERS = sorted(ROOT.glob("lectures/*.ipynb"))
+FIRST_OWN = 50  # A fork numbers its chapters from here, and our editorial rules stop.
+OWN_CHAPTERS = [
+    path
+    for path in sorted(ROOT.glob("lectures/*.ipynb"))
+    if (number(f"lectures/{path.name}") or FIRST_OWN) >= FIRST_OWN
+]
+NOTEBOOKS = [path for path in course_notebooks() if path not in OWN_CHAPTERS]
+CHAPTERS = [path for path in NOTEBOOKS if path.parent.name == "lectures"]
 HANDOUTS = sorted(ROOT.glob("assignments/release/*/*.ipynb"))
-PAGES = sorted([*NOTEBOOKS, *HANDOUTS, *ROOT.glob("book/*.md")])
+MANUAL = [path for path in ROOT.glob("book/*.md") if not path.name.endswith(".text.md")]
+PAGES = sorted([*NOTEBOOKS, *HANDOUTS, *MANUAL])
+
+
+def sweep(paths, *but):
+    """Parameters for a test of each of these pages. `make test` takes only those named."""
+    assert set(but) <= {path.stem for path in paths}
+    return [
+        pytest.param(path, id=path.stem, marks=[] if path.stem in but else pytest.mark.sweep)
+        for path in paths
+    ]
 
 
 def name(path):
@@ -39,10 +57,10 @@ def python(*arguments, cwd=ROOT, env=None):
     )
 
 
-def build(folder, env=None):
+def build(folder, *options, env=None):
     """Run `jupyter-book build .`, quietly, in a folder."""
     main = "from jupyter_book.cli.main import main; main()"
-    return python("-c", main, "build", "-q", ".", cwd=folder, env=env)
+    return python("-c", main, "build", "-q", ".", *options, cwd=folder, env=env)
 
 
 def code(source, *tags):
@@ -64,6 +82,7 @@ class SmallBook:
     def __init__(self, folder: Path):
         self.folder = folder
         self.config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
+        self.config |= {"title": "A small book", "leave_out": []}
         self.config["repository"] = {"url": "", "branch": ""}
         self.config["launch_buttons"] = {"binderhub_url": "https://mybinder.org"}
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("GITHUB_")}
@@ -80,7 +99,7 @@ class SmallBook:
 
     def build(self):
         (self.folder / "_config.yml").write_text(yaml.safe_dump(self.config))
-        return build(self.folder, self.env)
+        return build(self.folder, env=self.env)
 
     def html(self):
         """Build the book, which must succeed, and return its chapter."""
