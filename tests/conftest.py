@@ -10,7 +10,6 @@ import yaml
 from filelock import FileLock
 
 from book.tools import chromium
-from tests.book.course import ROOT, build
 
 
 def pytest_configure(config):
@@ -50,6 +49,8 @@ def once(tmp_path_factory, worker_id):
 @pytest.fixture(scope="session")
 def site(once):
     """The folder of the built book, brought up to date. It has what a fork leaves out, too."""
+    from tests.book.course import ROOT, build  # Only here, since it takes seconds to import.
+
     out = ROOT / "_build/tests"
 
     def update(folder):

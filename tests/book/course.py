@@ -12,6 +12,7 @@ import yaml
 
 from book._ext.chapters import number
 from book.tools.outputs import ROOT, course_notebooks
+from tests.book.forking import command
 
 FIRST_OWN = 50  # A fork numbers its chapters from here, and our editorial rules stop.
 OWN_CHAPTERS = [
@@ -59,8 +60,13 @@ def python(*arguments, cwd=ROOT, env=None):
 
 def build(folder, *options, env=None):
     """Run `jupyter-book build .`, quietly, in a folder."""
-    main = "from jupyter_book.cli.main import main; main()"
-    return python("-c", main, "build", "-q", ".", *options, cwd=folder, env=env)
+    return command("jupyter_book.cli.main:main", "build", "-q", ".", *options, cwd=folder, env=env)
+
+
+def nbval(notebook, env=None):
+    """Run nbval in strict mode, in the notebook's folder."""
+    options = ["--nbval", "--nbval-current-env", "-p", "tests.book.nbval_text", "-x", "-q"]
+    return command("pytest:main", *options, notebook.name, cwd=notebook.parent, env=env)
 
 
 def code(source, *tags):
@@ -80,7 +86,7 @@ class SmallBook:
     """A one-chapter book with the course's settings and its own copy of regresslib."""
 
     def __init__(self, folder: Path):
-        self.folder = folder
+        self.folder, self.site = folder, folder / "_build/html"
         self.config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
         self.config |= {"title": "A small book", "leave_out": []}
         self.config["repository"] = {"url": "", "branch": ""}
@@ -105,4 +111,4 @@ class SmallBook:
         """Build the book, which must succeed, and return its chapter."""
         done = self.build()
         assert done.returncode == 0, done.stdout
-        return (self.folder / "_build/html/lectures/one.html").read_text(encoding="utf-8")
+        return (self.site / "lectures/one.html").read_text(encoding="utf-8")

@@ -6,7 +6,9 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.book.course import ROOT, code
+from book._ext import execution
+from book.tools import bundle
+from tests.book.course import ROOT, code, write_notebook
 
 EXERCISE = "```{exercise} Add\n:label: ex-add\nAdd.\n```\n```{solution} ex-add\nLike so.\n```"
 
@@ -15,7 +17,7 @@ def soup(book):
     return BeautifulSoup(book.html(), "html.parser")
 
 
-def test_a_change_to_any_library_file_runs_the_notebooks_again_and_prose_does_not(small_book):
+def test_a_change_to_the_library_runs_the_notebooks_again_and_prose_does_not(small_book):
     stamp = code("import regresslib, time\nprint('ran at', time.time_ns(), regresslib.__file__)")
 
     def last_run():
@@ -24,19 +26,50 @@ def test_a_change_to_any_library_file_runs_the_notebooks_again_and_prose_does_no
         return re.search(r"ran at (\d+)", html)[1]
 
     small_book.write(stamp)
-    runs = [last_run()]
+    first = last_run()
     stamp.metadata.tags = ["hide-input"]
     small_book.write("New prose.", stamp)
-    assert last_run() == runs[0]
+    assert last_run() == first
     assert "Show the code" in small_book.html()
     shutil.copytree(ROOT / "regress_course", small_book.folder / "regress_course")
     (small_book.folder / "regress_course/cli.py").write_text("# The grader, edited.")
-    assert last_run() == runs[0]
-    for kind in ["*.py", "*.js", "*.csv"]:
-        with min((small_book.folder / "regresslib").rglob(kind)).open("a") as file:
+    assert last_run() == first
+    with min((small_book.folder / "regresslib").rglob("*.csv")).open("a") as file:
+        file.write("\n")
+    assert last_run() != first
+
+
+def test_every_kind_of_library_file_counts_as_a_change(small_book, monkeypatch):
+    library = small_book.folder / "regresslib"
+    monkeypatch.setattr(bundle, "library", lambda: library)
+    digests = {execution.library_digest()}
+    for kind in ["*.py", "*.js", "*.csv", "*.json", "*.css"]:
+        with min(library.rglob(kind)).open("a") as file:
             file.write("\n")
-        runs.append(last_run())
-    assert len(set(runs)) == 4
+        digests.add(execution.library_digest())
+    assert len(digests) == 6
+
+
+def test_editing_a_hint_runs_its_own_notebook_again_and_no_other(small_book):
+    stamp = code("import time\nprint('ran at', time.time_ns())")
+    for file, exercise in [("one", "cost-by-hand"), ("two", "descent-by-hand")]:
+        question = f"```{{exercise}}\n:label: ex-{exercise}\nWell?\n```"
+        cells = [f"# {file}", code("import numpy as np, regresslib as rl"), stamp, question]
+        write_notebook(small_book.folder / f"lectures/{file}.ipynb", *cells, code("", "exercise"))
+    (small_book.folder / "_toc.yml").write_text(
+        "{format: jb-book, root: index, chapters: [glob: lectures/*]}"
+    )
+
+    def runs():
+        pages = [small_book.html(), (small_book.site / "lectures/two.html").read_text("utf-8")]
+        return [re.search(r"ran at (\d+)", page)[1] for page in pages]
+
+    one, two = runs()
+    texts = small_book.folder / "regresslib/_exercises/least_squares.md"
+    texts.write_text(texts.read_text("utf-8").replace("## Hint\n", "## Hint\nZebra.\n", 1), "utf-8")
+    again = runs()
+    assert again[0] != one and again[1] == two
+    assert "Zebra." in (small_book.site / "lectures/one.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

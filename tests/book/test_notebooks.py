@@ -1,4 +1,4 @@
-"""The committed notebooks give the outputs they store, and the tool that stores them is safe."""
+"""What our notebooks store, and the tools that store and compare their outputs."""
 
 import copy
 import re
@@ -9,26 +9,14 @@ import nbformat
 import pytest
 
 from book.tools import outputs
-from tests.book.course import NOTEBOOKS, code, name, python, write_notebook
+from tests.book.course import NOTEBOOKS, code, name, nbval, write_notebook
+from tests.book.forking import command
 
 MOST_BYTES = 100_000
 
 
-def nbval(notebook):
-    """Run nbval in strict mode, in the notebook's folder."""
-    options = ["--nbval", "--nbval-current-env", "-p", "tests.book.nbval_text", "-x", "-q"]
-    return python("-m", "pytest", *options, notebook.name, cwd=notebook.parent)
-
-
 def refresh(*notebooks):
-    return python("book/tools/outputs.py", *notebooks)
-
-
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
-def test_a_fresh_run_outside_the_checkout_gives_the_stored_outputs(path, tmp_path):
-    shutil.copy(path, tmp_path)
-    done = nbval(tmp_path / path.name)
-    assert done.returncode == 0, done.stdout
+    return command("book.tools.outputs:main", *notebooks, cwd=notebooks[0].parent)
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)

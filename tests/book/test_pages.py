@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from book.tools import chromium
-from tests.book.course import CHAPTERS, PAGES, built, name
+from tests.book.course import CHAPTERS, PAGES, built, sweep
 from tests.book.looking import dead_sliders, sideways_scroll, unfold, unrendered
 
 PHONE = {"width": 375, "height": 740}
@@ -33,7 +33,8 @@ def serious_violations(page):
     ]
 
 
-@pytest.mark.parametrize("path", PAGES, ids=name)
+@pytest.mark.xdist_group("desktop")
+@pytest.mark.parametrize("path", sweep(PAGES, "welcome"))
 def test_page_works_from_a_file_on_a_desktop_in_light(site, page, path):
     visit(page, (site / built(path)).as_uri())
     assert unrendered(page) == []
@@ -44,7 +45,8 @@ def test_page_works_from_a_file_on_a_desktop_in_light(site, page, path):
         assert page.locator(".rl-figure input[type=range]").count() > 0
 
 
-@pytest.mark.parametrize("path", PAGES, ids=name)
+@pytest.mark.xdist_group("phone")
+@pytest.mark.parametrize("path", sweep(PAGES, "03_gradient_descent"))
 def test_page_works_under_a_sub_path_on_a_phone_in_dark(address, new_page, path):
     page = new_page(viewport=PHONE, color_scheme="dark")
     visit(page, address + built(path))
@@ -69,7 +71,7 @@ def test_the_checks_see_a_dead_slider_bad_maths_a_wide_page_and_faint_text(site,
     assert "color-contrast" in [violation[0] for violation in serious_violations(page)]
 
 
-@pytest.mark.parametrize("path", CHAPTERS, ids=name)
+@pytest.mark.parametrize("path", sweep(CHAPTERS, "03_gradient_descent"))
 def test_without_scripts_each_figure_is_a_still_with_a_caption(site, new_page, path):
     page = new_page(java_script_enabled=False)
     page.goto((site / built(path)).as_uri())
@@ -92,7 +94,7 @@ def test_the_front_door_opens_on_the_welcome_page_and_search_finds_a_chapter(add
     page.goto(address)
     page.wait_for_url("**/book/welcome.html")
     page.locator(".search-button-field:visible").click()
-    page.locator("input[type=search]:visible").fill("Lipschitz")
+    page.locator("input[type=search]:visible").press_sequentially("Lipschitz")
     page.keyboard.press("Enter")
     page.locator("ul.search a[href*='04_lipschitz_step']").first.click()
     page.wait_for_url(address + "lectures/04_lipschitz_step.html*")
@@ -128,7 +130,7 @@ def test_a_wide_formula_points_to_the_side_that_has_more(site, new_page):
     assert formula.evaluate(arrow) == "none"
 
 
-@pytest.mark.parametrize("path", CHAPTERS, ids=name)
+@pytest.mark.parametrize("path", sweep(CHAPTERS, "03_gradient_descent"))
 def test_every_figure_fits_the_full_screen(site, new_page, path):
     page = new_page(viewport={"width": 1920, "height": 1080})
     page.goto((site / built(path)).as_uri())

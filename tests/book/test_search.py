@@ -14,7 +14,7 @@ from tests.book.looking import unrendered
 def search(site, page):
     def results(query):
         page.goto((site / "search.html").as_uri())
-        page.locator(".search-again input").fill(query)
+        page.locator(".search-again input").press_sequentially(query)
         page.keyboard.press("Enter")
         expect(page.locator("#search-count")).not_to_be_empty()
         chromium.settle(page)

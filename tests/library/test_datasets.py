@@ -129,7 +129,10 @@ def test_an_unknown_name_lists_the_known_ones():
         load("cars")
 
 
-@pytest.mark.parametrize("name", rl.datasets.NAMES)
+OURS = rl.datasets.NAMES[: rl.datasets.NAMES.index("countries") + 1]  # A fork's follow.
+
+
+@pytest.mark.parametrize("name", OURS)
 def test_the_book_describes_each_data_set(name):
     page = (Path(__file__).parents[2] / "book" / "datasets.md").read_text(encoding="utf-8")
     data = load(name)[0] if name == "anscombe" else load(name)
@@ -138,3 +141,53 @@ def test_the_book_describes_each_data_set(name):
         section = page.split(f"### {name}\n")[1].split("\n#")[0]
         assert data.source.split(")")[0].split(",")[0] in section
         assert all(f"`{column}`" in section for column in data.table)
+
+
+ABOUT = '{"source": "Ours.", "inputs": ["load"], "output": "length", "labels": {"load": "N"}}'
+TABLE = "spring,load,length\né,1,52.5\nb,2,\n"
+
+
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    """Load a data set from these two files."""
+
+    def loaded(table=TABLE, about=ABOUT):
+        (tmp_path / "own.csv").write_bytes(table.encode() if isinstance(table, str) else table)
+        if about:
+            (tmp_path / "own.json").write_text(about, encoding="utf-8-sig")
+        return load("own")
+
+    monkeypatch.setattr(rl.datasets._files, "FOLDER", tmp_path)
+    monkeypatch.setattr(rl.datasets, "NAMES", ("own",))
+    return loaded
+
+
+@pytest.mark.parametrize(
+    "table",
+    [TABLE, "\ufeff" + TABLE.replace("\n", "\r\n"), TABLE.replace(",", ", ") + ",,\n\n"],
+    ids=["clean", "Excel", "spaces and empty rows"],
+)
+def test_a_data_set_of_ones_own_is_two_files(own, table):
+    data = own(table)
+    np.testing.assert_array_equal([data.x, data.y], [[1, 2], [52.5, np.nan]])
+    assert (data.x_names, data.y_name, data.source) == (["N"], "length", "Ours.")
+    assert list(data.table["spring"]) == ["é", "b"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"about": None}, "own.csv needs a file own.json"),
+        ({"about": ABOUT[:-1]}, "own.json .* line 1"),
+        ({"about": ABOUT.replace("output", "outputs")}, "own.json .* 'outputs'"),
+        ({"about": ABOUT.replace('["load"]', '"load"')}, "own.json beside it, like"),
+        ({"table": TABLE.replace(",", ";")}, "must name 'load' once, with commas"),
+        ({"table": TABLE.replace("spring", "load")}, "must name 'load' once"),
+        ({"table": TABLE.replace("52.5", "52,5")}, "Row 2 of own.csv has 4 cells"),
+        ({"table": TABLE.replace("52.5", '"52,5"')}, "'length' must hold plain numbers.* '52,5'"),
+        ({"table": TABLE.encode("cp1252")}, "own.csv is not UTF-8"),
+    ],
+)
+def test_a_fault_in_those_files_is_named(own, files, cause):
+    with pytest.raises(ValueError, match=cause):
+        own(**files)
