@@ -66,5 +66,5 @@ def add_solutions(notebook: NotebookNode) -> None:
 def to_run(cell: NotebookNode) -> str:
     """The code whose output the book shows under a cell. A blank starter runs, but shows none."""
     if tagged(cell, "exercise"):
-        return f"%%capture\n{cell.source}"
+        return f"%%capture\n{cell.source}\npass"  # The magic refuses an empty cell.
     return APART.format(code=cell.source) if tagged(cell, "solution") else cell.source
