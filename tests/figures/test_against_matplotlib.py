@@ -26,10 +26,9 @@ def red(pixels):
     return np.asarray(pixels, dtype=int)[..., :3] @ [1, -1, 0] > 128
 
 
-def painted(page, figure, tmp_path):
+def painted(show, figure):
     """Yield each slider value with the red pixels of its frame, at two pixels a point."""
-    figure.save(tmp_path / "figure.html")
-    page.goto((tmp_path / "figure.html").as_uri())
+    page = show(figure)
     page.add_style_tag(content=f"main{{min-width:1400px;--widest:{2 * WIDTH}px}}")
     for i, a in enumerate(SLIDER["a"].values):
         page.locator("input").fill(str(i))
@@ -50,7 +49,7 @@ def canvas():
 
 
 @pytest.mark.parametrize("scale", ["linear", "log"])
-def test_flat_marks(page, tmp_path, scale):
+def test_flat_marks(show, scale):
     limits = {"xlim": (0, 8), "ylim": (0.3, 4.5), "yscale": scale}
     plot = Plot("x", "y", **limits).line(T, lambda s: wave(s.a), colour=RED)
     plot.points(T[::40], lambda s: wave(s.a)[::40] + 1, colour=RED)
@@ -59,7 +58,7 @@ def test_flat_marks(page, tmp_path, scale):
     figure = animate([plot, plot], SLIDER)
     window = re.search(r'<svg x="(.*?)" y="(.*?)" width="(.*?)" height="(.*?)"', figure.poster)
     left, top, width, height = np.array(window.groups(), dtype=float) / ([WIDTH, HEIGHT] * 2)
-    for a, ours in painted(page, figure, tmp_path):
+    for a, ours in painted(show, figure):
         agg = canvas()
         ax = agg.figure.add_axes((left, 1 - top - height, width, height), **limits)
         ax.plot(T, wave(a), color=RED, lw=2)
@@ -70,11 +69,11 @@ def test_flat_marks(page, tmp_path, scale):
         assert_alike(ours, agg)
 
 
-def test_solid_marks_from_a_moving_view(page, tmp_path):
+def test_solid_marks_from_a_moving_view(show):
     limits = {"xlim": (-1, 1), "ylim": (-1, 1), "zlim": (0, 9)}
     scene = Scene("x", "y", "z", view=lambda s: (20, -30 * s.a), **limits)
     scene.line(np.cos(T), lambda s: np.sin(s.a * T), T, colour=RED)
-    for a, ours in painted(page, animate([scene], SLIDER), tmp_path):
+    for a, ours in painted(show, animate([scene], SLIDER)):
         agg = canvas()
         ax = agg.figure.add_axes((-0.02, 0.07, 0.98, 0.96), projection="3d", proj_type="ortho")
         ax.set_box_aspect(BOX_SHAPE, zoom=0.98)
@@ -85,11 +84,10 @@ def test_solid_marks_from_a_moving_view(page, tmp_path):
 
 
 @pytest.mark.parametrize("equal", [False, True])
-def test_a_point_sits_on_its_ticks(page, tmp_path, equal):
+def test_a_point_sits_on_its_ticks(show, equal):
     plot = Plot("x", "y", xticks={3: "across"}, yticks={5: "up"}, equal=equal)
     plot.line([0, 10], [0, 20]).points(3, 5, colour=RED).line([1, 4], [2, 5], colour="#00ff00")
-    animate([plot]).save(tmp_path / "figure.html")
-    page.goto((tmp_path / "figure.html").as_uri())
+    page = show(animate([plot]))
 
     def box(locator):
         return locator.evaluate("element => element.getBoundingClientRect().toJSON()")

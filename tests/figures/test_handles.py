@@ -1,6 +1,7 @@
 """Dragging in Chromium, with this process standing in for the page's Python."""
 
 import re
+from uuid import uuid4
 
 import numpy as np
 import pytest
@@ -10,22 +11,21 @@ from playwright.sync_api import expect
 import regresslib as rl
 from regresslib.figures import Handle, Plot, Scene, animate
 
-ANSWER = """addEventListener("rl-ask", ({ detail }) =>
-  detail.respond(answer(detail.request).then((reply) => ({ reply }))));
-document.documentElement.setAttribute("data-rl-live", "")"""
+ANSWER = """name => {
+  addEventListener("rl-ask", ({ detail }) =>
+    detail.respond(window[name](detail.request).then((reply) => ({ reply }))));
+  document.documentElement.setAttribute("data-rl-live", "");
+}"""
 SQUARE = {"xlim": (0, 10), "ylim": (0, 10)}
 
 
 @pytest.fixture
-def live(new_page, tmp_path):
+def live(show):
     def open_figure(figure, **options):
-        figure.save(tmp_path / "figure.html")
-        page = new_page(**options)
-        page.expose_function("answer", figure.answer)
-        page.goto((tmp_path / "figure.html").as_uri())
-        page.wait_for_selector("[data-ready]")
+        page, name = show(figure, **options), f"answer_{uuid4().hex}"
+        page.expose_function(name, figure.answer)
         expect(page.locator(".rl-handle:visible")).to_have_count(0)
-        page.evaluate(ANSWER)
+        page.evaluate(ANSWER, name)
         return page
 
     return open_figure
@@ -61,7 +61,7 @@ def test_the_state_follows_the_pointer_and_the_sliders_follow_it(live, scale):
 
 
 def test_a_finger_drags_and_does_not_scroll(live):
-    page = live(target(along="y"), has_touch=True, viewport={"width": 375, "height": 300})
+    page = live(target(along="y"), has_touch=True, size=(375, 300))
     touch = page.context.new_cdp_session(page)
     (x, y), (_, top) = centre(page.locator(".rl-handle")), centre(page.locator("[stroke=red]"))
     for kind, points in [("Start", [y]), ("Move", [(y + top) / 2]), ("Move", [top]), ("End", [])]:
@@ -74,10 +74,12 @@ def test_a_finger_drags_and_does_not_scroll(live):
 def test_keys_move_it_as_far_as_the_edge_and_it_keeps_the_focus(live):
     page = live(target())
     page.get_by_role("button", name="the point at (2, 3)").focus()
+    panels = page.locator(".rl-panels").element_handle()
     for _ in range(9):
         page.keyboard.press("Shift+ArrowLeft")
     expect(page.locator(".rl-readout")).to_have_text("[0, 6]")
-    page.wait_for_timeout(600)  # the keys come to rest, and the figure is drawn afresh
+    # When the keys come to rest, the whole figure is drawn afresh.
+    page.wait_for_function("panels => !panels.isConnected", arg=panels)
     page.keyboard.press("Shift+ArrowRight")
     expect(page.locator(".rl-readout")).to_have_text("[1, 6]")
 

@@ -1,6 +1,7 @@
 """What is thinned keeps its shape and its outliers, and the legend says so."""
 
 import datetime
+import math
 import re
 import tracemalloc
 
@@ -29,6 +30,12 @@ def notes(figure):
 
 def labels(figure):
     return re.findall(">([^<]+)</text>", figure.poster)
+
+
+def furthest(points, others):
+    """How far the furthest of the points is from the nearest of the others."""
+    tree = KDTree(others, leafsize=64, balanced_tree=False, compact_nodes=False)
+    return tree.query(points)[0].max()
 
 
 def crests(y):
@@ -84,7 +91,7 @@ def test_a_thinned_scatter_keeps_every_outlier_and_says_so(P, seed):
     figure = animate(Plot("x", "y").points(x, y))
     shown = figure.matplotlib().axes[0].lines[0].get_xydata()
     assert np.isin(y[:20], shown[:, 1]).all() and len(drawn(figure, rl.figures.GREY)) == 1200
-    assert KDTree(shown / [10, 36]).query(np.c_[x, y] / [10, 36])[0].max() < 0.03
+    assert furthest(np.c_[x, y] / [10, 36], shown / [10, 36]) < 0.03
     assert f"1,200 of {P:,} points" in notes(figure)
 
 
@@ -180,15 +187,16 @@ def test_clipping_and_simplifying_leave_the_same_line(seed):
     walk[rng.integers(2, 200, size=3)] = np.nan
 
     def dense(points, joined):
-        a, b = points[:-1][joined], points[1:][joined]
-        return (a + np.linspace(0, 1, 500)[:, None, None] * (b - a)).reshape(-1, 2)
+        """Points along the joined segments, at most 0.1 apart."""
+        ends = zip(points[:-1][joined], points[1:][joined], strict=True)
+        return np.concatenate([np.linspace(a, b, int(10 * math.dist(a, b)) + 2) for a, b in ends])
 
     truth = dense(walk, np.isfinite(np.diff(walk[:, 0])))
     points, starts = simplify(*clip(walk[None], np.zeros(2), np.full(2, 100)), tolerance=1.5)
     ours = dense(points, ~starts[1:])
     assert ((ours > -1e-9) & (ours < 100 + 1e-9)).all()
-    assert KDTree(ours).query(truth[(np.abs(truth - 50) < 50).all(axis=1)])[0].max() < 1.8
-    assert KDTree(truth).query(ours)[0].max() < 1.8
+    assert furthest(truth[(np.abs(truth - 50) < 50).all(axis=1)], ours) < 1.8
+    assert furthest(ours, truth) < 1.8
 
 
 def test_a_figure_is_not_changed_by_what_happens_to_its_variables():

@@ -14,13 +14,15 @@ from tests.book.looking import swipe
 
 
 @pytest.fixture
-def show(new_page, tmp_path):
-    def open_figure(figure, **options):
+def timed(page, tmp_path):
+    """A function that opens a figure in a page where time passes only by `page.clock.run_for`."""
+
+    def open_figure(figure):
         figure.save(tmp_path / "figure.html")
-        page = new_page(**options)
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
         page.goto((tmp_path / "figure.html").as_uri())
-        if options.get("java_script_enabled", True):
-            page.wait_for_selector(".rl-player[data-ready]")
+        expect(page.locator(".rl-player[data-ready]")).to_be_visible()
         return page
 
     return open_figure
@@ -34,26 +36,28 @@ def product():
     )
 
 
-def test_it_waits_on_its_opening_frame_and_follows_the_keyboard(show):
+def test_it_waits_on_its_opening_frame_and_follows_the_keyboard(timed):
     figure = line_figure(start=10)
-    page = show(figure)
+    page = timed(figure)
     slider = page.get_by_role("slider", name="iteration k")
-    page.wait_for_timeout(400)
+    page.clock.run_for(2000)
     for key, k in [("Shift", 10), ("ArrowRight", 11), ("Home", 0), ("End", 75)]:
         slider.press(key)
         assert slider.get_attribute("aria-valuetext") == str(k)
         assert " ".join(page.locator(".rl-readout span").all_inner_texts()) == readouts(figure)[k]
 
 
-def test_play_runs_to_the_end_restarts_and_pauses(show):
-    page = show(line_figure(start=72))
+def test_play_runs_to_the_end_restarts_and_pauses(timed):
+    page = timed(line_figure(start=72))
     page.get_by_role("button", name="Play").click()
-    page.wait_for_selector("[data-ready='75']")
+    page.clock.run_for(2000)
+    assert page.locator(".rl-player").get_attribute("data-ready") == "75"
     page.get_by_role("button", name="Play").click()
+    page.clock.run_for(500)
     page.get_by_role("button", name="Pause").click()
     paused = page.locator("input").input_value()
-    page.wait_for_timeout(400)
-    assert page.locator("input").input_value() == paused and int(paused) < 72
+    page.clock.run_for(2000)
+    assert page.locator("input").input_value() == paused and 0 < int(paused) < 72
 
 
 def test_two_sliders_pick_the_frame_together_and_marks_can_be_clicked(show):
@@ -67,11 +71,11 @@ def test_two_sliders_pick_the_frame_together_and_marks_can_be_clicked(show):
     assert page.get_by_role("slider", name="b").get_attribute("aria-valuetext") == "1,000, big"
 
 
-def test_a_link_restores_the_sliders(show, new_page):
+def test_a_link_restores_the_sliders(show, visit):
     page = show(product())
     page.get_by_role("slider", name="a").fill("2")
     page.get_by_role("button", name="Copy link").click()
-    other = new_page()
+    other = visit("")
     other.goto(page.url)
     other.wait_for_selector("[data-ready]")
     assert other.locator(".rl-readout").inner_text() == "ab = 3,000"
@@ -115,7 +119,7 @@ def crowded(count):
 @pytest.mark.parametrize("size", [(1920, 1080), (1280, 720)])
 @pytest.mark.parametrize("count", [1, 2, 3, 4])
 def test_full_screen_holds_the_whole_figure_and_says_how_to_leave(show, size, count):
-    page = show(crowded(count), viewport=dict(zip(["width", "height"], size, strict=True)))
+    page = show(crowded(count), size=size)
     page.get_by_role("button", name="Full screen").click()
     leave = page.get_by_role("button", name="Exit full screen")
     for part in [leave, page.locator(".rl-panels"), page.locator("figcaption")]:
@@ -126,7 +130,7 @@ def test_full_screen_holds_the_whole_figure_and_says_how_to_leave(show, size, co
 
 @pytest.mark.parametrize("size", [(375, 667), (740, 360)])
 def test_a_phone_shows_both_panels_above_two_sliders_and_the_read_out(show, size):
-    page = show(crowded(2), viewport=dict(zip(["width", "height"], size, strict=True)))
+    page = show(crowded(2), size=size)
     for part in [".rl-panels", ".rl-controls", ".rl-readout"]:
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     page.wait_for_selector(".rl-player[style]")
@@ -135,7 +139,7 @@ def test_a_phone_shows_both_panels_above_two_sliders_and_the_read_out(show, size
 
 
 def test_a_finger_scrolls_across_a_slider_and_slides_along_it(show):
-    page = show(line_figure(), viewport={"width": 375, "height": 667}, has_touch=True)
+    page = show(line_figure(), size=(375, 667), has_touch=True)
     page.add_style_tag(content="body{padding-bottom:2000px}")
     page.wait_for_selector(".rl-player[style]")
     slider = page.locator("input")
@@ -167,7 +171,7 @@ def test_without_javascript_the_opening_frame_is_the_same_picture(show):
 
 
 def test_it_fits_a_phone_and_takes_the_pages_ink(show):
-    page = show(line_figure(), viewport={"width": 375, "height": 667}, color_scheme="dark")
+    page = show(line_figure(), size=(375, 667), color_scheme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.locator("input").bounding_box()["width"] > 250
     ink = page.locator("text").first.evaluate("text => getComputedStyle(text).fill")
@@ -198,17 +202,20 @@ def test_no_label_leaves_its_panel(show, name):
     data = rl.datasets.load(name)
     cost = rl.LeastSquares(rl.Linear(), data.x, data.y)
     page = show(rl.figures.descent(cost, rl.gradient_descent(cost)))
-    for panel in page.locator(".rl-panel > svg").all():
-        outer = panel.bounding_box()
-        for text in panel.locator("text").all():
-            inner = text.bounding_box()
+    boxes = page.locator(".rl-panel > svg").evaluate_all(
+        """panels => panels.map((panel) => [panel, ...panel.querySelectorAll("text")].map(
+            (part) => part.getBoundingClientRect().toJSON()))"""
+    )
+    for outer, *texts in boxes:
+        assert texts
+        for inner in texts:
             for start, size in [("x", "width"), ("y", "height")]:
                 assert inner[start] > outer[start] - 3
                 assert inner[start] + inner[size] < outer[start] + outer[size] + 3
 
 
 def test_on_a_phone_the_controls_stay_in_reach_and_full_screen_shows_both_panels(show):
-    page = show(line_figure(), viewport={"width": 375, "height": 667})
+    page = show(line_figure(), size=(375, 667))
     # The book puts each figure in a box like this one.
     page.locator("main").evaluate(
         """main => main.appendChild(Object.assign(document.createElement("div"), {

@@ -1,6 +1,7 @@
 """The world map: its projection, its colours, and its names in a browser."""
 
 import re
+from functools import cache
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from regresslib.figures.render.html import player_script
 TABLE = rl.datasets.load("countries").table
 
 
+@cache
 def growth():
     return world_map(TABLE["code"], TABLE["growth_pct"], "growth (%)", edges=[0, 2, 4, 6, 8])
 
@@ -129,16 +131,13 @@ PAGES = {
 }
 
 
-def opened(new_page, tmp_path, where="in the book", **options):
-    (tmp_path / "a.html").write_text("<meta charset=utf-8>" + PAGES[where](growth()), "utf-8")
-    page = new_page(**options)
-    page.goto((tmp_path / "a.html").as_uri())
-    return page
+def opened(visit, where="in the book", **options):
+    return visit("<meta charset=utf-8>" + PAGES[where](growth()), **options)
 
 
 @pytest.mark.parametrize("where", PAGES)
-def test_pointing_names_a_country_just_above_the_pointer(new_page, tmp_path, where):
-    page = opened(new_page, tmp_path, where)
+def test_pointing_names_a_country_just_above_the_pointer(visit, where):
+    page = opened(visit, where)
     page.get_by_role("combobox").wait_for()
     for words in ["Mongolia: 11.7", "Libya: −18", "Greenland: no data"]:
         (country := page.locator(f'[data-place="{words}"]')).hover()
@@ -149,8 +148,8 @@ def test_pointing_names_a_country_just_above_the_pointer(new_page, tmp_path, whe
     assert page.locator(".rl-place").is_hidden()
 
 
-def test_a_touch_names_a_country_and_the_keyboard_reaches_the_smallest(new_page, tmp_path):
-    page = opened(new_page, tmp_path, has_touch=True, viewport={"width": 375, "height": 700})
+def test_a_touch_names_a_country_and_the_keyboard_reaches_the_smallest(visit):
+    page = opened(visit, has_touch=True, size=(375, 700))
     choice = page.get_by_role("combobox", name="Countries and values")
     choice.wait_for()
     page.locator('[data-place^="Libya"]').tap()

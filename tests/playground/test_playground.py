@@ -8,7 +8,7 @@ import pytest
 
 import regresslib as rl
 from regresslib._playground.page import PagePlayground
-from regresslib._playground.trial import Trial, held_out
+from regresslib._playground.trial import _OPTIMISERS, Trial, held_out
 from regresslib.figures import explore
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -20,6 +20,13 @@ LINE = {"model": "line or plane", "optimiser": "Newton"}
 @pytest.fixture(autouse=True)
 def live(monkeypatch):
     monkeypatch.delenv("REGRESSLIB_STATIC", raising=False)
+
+
+@pytest.fixture
+def short_runs(monkeypatch):
+    """For tests of the controls, which redraw many times: every run has at most 12 iterations."""
+    short = [(optimiser, 12) for optimiser, _ in _OPTIMISERS]
+    monkeypatch.setattr("regresslib._playground.trial._OPTIMISERS", short)
 
 
 def playground(name, **settings):
@@ -63,7 +70,7 @@ def trial(rows, **settings):
     ],
     ids=str,
 )
-def test_each_control_redraws_and_frees_the_old_figure(changes):
+def test_each_control_redraws_and_frees_the_old_figure(changes, short_runs):
     box = playground("curve")
     for name, value in changes.items():
         old, before = box.children[1], frames(box)
@@ -74,7 +81,7 @@ def test_each_control_redraws_and_frees_the_old_figure(changes):
 
 
 @pytest.mark.parametrize("name", ["stopping", "plane", "longley"])
-def test_a_random_walk_through_the_settings_draws_or_says_why_not(name):
+def test_a_random_walk_through_the_settings_draws_or_says_why_not(name, short_runs):
     box, rng = playground(name), np.random.default_rng(0)
     for key in rng.permutation(2 * list(box.controls)):
         control = box.controls[key]

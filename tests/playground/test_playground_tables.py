@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from book.tools import bundle
+from book.tools import javascript
 from regresslib._playground.csv_file import DELIMITERS, CsvFile
 
 ROWS = [[1.5, 1200], [2.25, -3400.5], [4, 0.125]]
@@ -34,26 +34,30 @@ REFUSED = {
     ",".join("1" * 101): "101 columns, and the limit is 100",
 }
 SPLIT = """
-import { split } from "./table.js";
-try { console.log(JSON.stringify(split(...JSON.parse(process.argv[1])))) }
-catch ({ message }) { console.log(JSON.stringify({ message })) }
+import { split } from "./_live/table.js";
+const [texts, delimiters] = JSON.parse(Deno.args[0]);
+const attempt = (text) => {
+  try { return split(text, delimiters) } catch ({ message }) { return { message } }
+};
+console.log(JSON.stringify(texts.map(attempt)));
 """
 
 
-def by_papa_parse(name, text):
-    given = json.dumps([text, list(DELIMITERS)])
-    cells = json.loads(bundle.call("node", "--input-type=module", "--eval", SPLIT, given))
-    if "message" in cells:
-        raise ValueError(cells["message"])
-    return CsvFile(name, **cells)
-
-
-@pytest.fixture(params=["book", "notebook"])
+@pytest.fixture(scope="module", params=["book", "notebook"])
 def split(request):
+    """A function from a file's name and text to its cells."""
     if request.param == "notebook":
         return CsvFile.of_text
-    request.getfixturevalue("new_workbook")  # which needs Node.js
-    bundle.install()
+    texts = [*SAME.values(), *REFUSED]
+    javascript.install()
+    said = javascript.deno("eval", "--frozen", SPLIT, json.dumps([texts, list(DELIMITERS)]))
+    results = dict(zip(texts, json.loads(said), strict=True))
+
+    def by_papa_parse(name, text):
+        if "message" in results[text]:
+            raise ValueError(results[text]["message"])
+        return CsvFile(name, **results[text])
+
     return by_papa_parse
 
 
