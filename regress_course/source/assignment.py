@@ -1,5 +1,6 @@
 """A source notebook: its cells' roles, its tasks, and the handout that nbgrader makes of it."""
 
+import inspect
 import logging
 import re
 from copy import deepcopy
@@ -13,7 +14,7 @@ from nbgrader.nbgraderformat import MetadataValidator  # type: ignore[import-unt
 from nbgrader.nbgraderformat.common import SchemaMismatchError  # type: ignore[import-untyped]
 from nbgrader.utils import is_grade, is_solution  # type: ignore[import-untyped]
 
-from .. import GradingError
+from .. import GradingError, checks
 from ..files import digest
 from . import code, data
 from .stamp import SEED_LINE
@@ -29,6 +30,7 @@ WARNING = """\
 > Replace each `YOUR CODE HERE` and `YOUR ANSWER HERE`. When you finish, choose
 > *Kernel > Restart Kernel and Run All Cells*, save, and hand in this one `.ipynb` file."""
 
+_IMPORT_EXPECT = re.compile(r"^from regress_course\.checks import expect *$", re.M)
 _HIDDEN = re.compile(r"^#+ *BEGIN HIDDEN TESTS.*?\n(.*?)^#+ *END HIDDEN TESTS.*?$", re.M | re.S)
 _RUBRIC = re.compile(r"^[^\n]*BEGIN MARK SCHEME.*?\n(.*?)^[^\n]*END MARK SCHEME.*?$", re.M | re.S)
 _MARKER = re.compile(r"^[ \t#=]*(BEGIN|END)[ _-]*(SOLUTION|HIDDEN|MARK).*$", re.M | re.I)
@@ -107,6 +109,7 @@ def load(path: Path | str, seed: int | None = None, copy: str | None = None) -> 
     try:
         notebook = nbformat.reads(path.read_text("utf-8-sig"), 4)  # type: ignore[no-untyped-call]
         MetadataValidator().validate_nb(notebook)
+        _paste_expect(notebook)
         seed = _set_seed(notebook, path.stem, seed)
         handout = _handout(notebook, path.stem, seed)
         if copy:
@@ -147,6 +150,14 @@ def _role(cell: Any) -> Role:
 
 def _points(cell: Any) -> float:
     return float(cell.metadata.nbgrader.points) if is_grade(cell) else 0.0
+
+
+def _paste_expect(notebook: Any) -> None:
+    """Replace the import of `expect` with its text, so that the handout needs no grader."""
+    text = inspect.getsource(checks.expect).rstrip()
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = _IMPORT_EXPECT.sub(lambda _: text, cell.source)
 
 
 def _set_seed(notebook: Any, name: str, seed: int | None) -> int:
@@ -244,6 +255,11 @@ def _fault(part: Part) -> str | None:
     """What would leak from this cell, or be graded wrongly."""
     if marker := _MARKER.search(part.public):
         return f"would be published with the misspelt or misplaced marker {marker[0].strip()!r}"
+    if part.role != "prose" and re.search(r"(?m)^ *(from|import) regress_course\b", part.source):
+        return (
+            "imports regress_course, which students lack. Only this line, unindented and alone, "
+            "is replaced for them: from regress_course.checks import expect"
+        )
     if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}", part.id):
         return "needs a grade_id of up to 64 letters, digits, hyphens and underscores"
     if part.role in ("check", "written") and part.task in RESERVED:

@@ -8,7 +8,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[2] / "regress_course"
 # Each may import those before it.
 ORDER = [
-    *("files", "limits", "tables"),
+    *("checks", "files", "limits", "tables"),
     *("source", "submissions", "execution", "scoring", "reports", "gradebook"),
     *("pipeline", "commands", "cli"),
 ]

@@ -1,3 +1,4 @@
+import inspect
 import json
 
 import nbformat
@@ -6,7 +7,7 @@ import pytest
 from grading import sample
 from grading.sample import attempt, write_source
 
-from regress_course import GradingError
+from regress_course import GradingError, checks
 from regress_course.cli import main
 from regress_course.source.assignment import load
 
@@ -102,6 +103,7 @@ def test_the_seed_changes_the_answers_and_a_mismatch_gets_no_score(term, origin)
         ("### END SOLUTION", "", "no end solution"),
         ("## The error", "BEGIN MARK SCHEME", "marker"),
         ("SEED = 0", "SEED = int()", "SEED = 0"),
+        ("import numpy as np", "import regress_course.checks", "which students lack"),
         ("slope-noisy", "slope-line", "Duplicate"),
         ("slope-noisy", "score-noisy", "already a column"),
         ("MARK SCHEME", "RUBRIC", "needs a rubric"),
@@ -136,3 +138,29 @@ def test_a_solution_that_fails_a_hidden_check_leaves_the_old_handout(term, capsy
 def test_release_needs_no_bubblewrap(term, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert release(term) == 0
+
+
+IMPORT = "from regress_course.checks import expect"
+OWN = "def expect(got, want, what):\n    assert abs(got - want) < 1e-9, 'Mine says no.'"
+
+
+@pytest.mark.parametrize(
+    ("cell", "handed_out", "feedback"),
+    [
+        (IMPORT, inspect.getsource(checks.expect).rstrip(), "It is exactly twice the right one."),
+        (OWN, OWN, "Mine says no."),
+    ],
+    ids=["imported", "the teacher's own"],
+)
+def test_expect_is_in_the_handout_and_grades(term, cell, handed_out, feedback):
+    source = sample.source()
+    source.cells[4] = sample.check("slope-line", 1, "a line", "expect(slope(x, 3 * x), 3, 'It')")
+    source.cells.insert(2, sample.code(cell))
+    write_source(term.course, source)
+    assert release(term) == 0
+    work = nbformat.read(handout(term), 4)
+    assert work.cells[2].source == handed_out
+    work.cells[sample.place(work, "slope")].source = "def slope(x, y):\n    return 6"
+    term.hand_in({"ann.ipynb": work})
+    term.grade()
+    assert feedback in term.page("feedback/ann.html")
