@@ -1,13 +1,16 @@
 """Written answers and comments as HTML. Any HTML in them, but for a picture, stays text.
 
 As in Jupyter, formulas are lifted out before the Markdown is parsed, so that a line of a formula
-that starts with a minus sign cannot begin a list.
+that starts with a minus sign cannot begin a list. formulas.json says what a formula is, for this
+module and for the student's preview in the book.
 """
 
 import html
+import json
 import re
 from collections.abc import Iterator, Mapping
 from html.parser import HTMLParser
+from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import tostring
 
@@ -18,23 +21,11 @@ from markupsafe import Markup, escape
 from ..submissions import images
 
 TYPESET = 50_000  # characters of an answer; the rest is shown as typed
-_PARAGRAPH = r"(?:(?!\n[ \t]*\n).)"
-_LIFTED = re.compile(
-    rf"""
-      (?P<fence>`{{3,20}}+|~{{3,20}}+).*?(?P=fence)
-    | (?P<ticks>``?){_PARAGRAPH}{{1,500}}?(?P=ticks)
-    | \$\$(?P<display>{_PARAGRAPH}{{1,5000}}?|[^$]{{1,5000}})\$\$
-    | (?P<environment>\\begin(?P<kind>\{{\w+\*?\}}).{{0,5000}}?\\end(?P=kind))
-    | \\\\?\[(?P<brackets>{_PARAGRAPH}{{1,2000}}?)\\\\?\]
-    | \\\\?\((?P<parentheses>{_PARAGRAPH}{{1,2000}}?)\\\\?\)
-    | \$(?!\d[^$]{{0,2000}}\$\d)(?P<inline>(?:\\.|(?![$\\]){_PARAGRAPH}){{1,2000}})\$
-    | (?P<img>(?i:<img\s)[^<>]{{1,2000}}>)
-    | \\.
-    """,
-    re.DOTALL | re.VERBOSE,
-)
-_DISPLAYED = ("display", "environment", "brackets")
-_FORMULAS = (*_DISPLAYED, "parentheses", "inline")
+_RULE = json.loads(Path(__file__).with_name("formulas.json").read_bytes())
+_PATTERN = re.sub(r"\(\?<(?=\w)", "(?P<", "|".join(_RULE["patterns"].values()))
+_LIFTED = re.compile(re.sub(r"\\k<(\w+)>", r"(?P=\1)", _PATTERN), re.DOTALL | re.ASCII)
+_DISPLAYED = [name for name in _LIFTED.groupindex if name.startswith("display_")]
+_FORMULAS = [name for name in _LIFTED.groupindex if name.startswith(("display_", "inline_"))]
 _SLOT = re.compile("\ue000(\\d+)\ue000")  # holds the place of what was lifted out
 
 

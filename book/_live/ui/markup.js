@@ -1,6 +1,7 @@
 // Untrusted HTML and Markdown, made into elements that can neither run nor fetch anything.
 import createPurifier from "dompurify";
 import MarkdownIt from "markdown-it";
+import rule from "../../../regress_course/reports/formulas.json" with { type: "json" };
 import { element } from "./dom.js";
 
 const PICTURE = /^data:image\/(png|jpeg|gif|webp);base64,/;
@@ -30,33 +31,44 @@ export const clean = cleaner(TAGS);
 const cleanWithLinks = cleaner([...TAGS, "a"]);
 
 // As in Jupyter, formulas are lifted out before Markdown can read their stars and backslashes.
-const CODE_OR_FORMULA =
-  /(`+)[^`]+?\1|\\[$\\]|\$\$([^$]+)\$\$|\\\[(.{1,5000}?)\\\]|(\\begin(\{\w+\*?\}).{0,5000}?\\end\5)|\$((?:[^$\n]|\n(?!\n))+)\$|\\\((.{1,5000}?)\\\)/gs;
+// The grader reads the same rule, so the marker sees the formulas that the student saw.
+const CODE_OR_FORMULA = new RegExp(Object.values(rule.patterns).join("|"), "gsu");
+const SLOT = /\uE000(\d+)\uE000/g;
 const markdown = new MarkdownIt();
+const { escapeHtml } = markdown.utils;
+// Only a slot in ordinary text becomes a formula.
+markdown.renderer.rules.text = (tokens, index, _, env) => {
+  const formulas = /** @type {{html: string}[]} */ (env?.formulas);
+  return escapeHtml(tokens[index].content).replace(SLOT, (_, i) => formulas[i]?.html ?? "");
+};
 
 /** Markdown with maths. HTML in it stays text. Only the reader's own files may hold links.
  * @param {string} text @param {{links?: boolean, attachments?: NotebookCell["attachments"]}} options */
 export function prose(text, { links = false, attachments = {} } = {}) {
-  /** @type {string[]} */
+  /** @type {{typed: string, html: string}[]} */
   const formulas = [];
   const lifted = text
+    .replaceAll("\uE000", "")
     .replace(/\(attachment:([^)\n]{1,255})\)/g, (link, name) => {
       const [picture] = Object.entries(attachments[name.replaceAll("%20", " ")] ?? {});
       return picture
         ? `(data:${picture[0]};base64,${[picture[1]].flat().join("").replace(/\s/g, "")})`
         : link;
     })
-    .replace(
-      CODE_OR_FORMULA,
-      (whole, _code, dollars, brackets, environment, _name, dollar, round) => {
-        const [display, inline] = [dollars ?? brackets ?? environment, dollar ?? round];
-        if (!display && !inline) return whole;
-        const tex = markdown.utils.escapeHtml(display ? `\\[${display}\\]` : `\\(${inline}\\)`);
-        const kind = display ? "math rl-display" : "math";
-        return `\uE000${formulas.push(`<span class="${kind}">${tex}</span>`) - 1}\uE001`;
-      },
-    );
-  const html = markdown.render(lifted).replace(/\uE000(\d+)\uE001/g, (_, i) => formulas[i] ?? "");
+    .replace(CODE_OR_FORMULA, (typed, ...rest) => {
+      const groups = Object.entries(rest.at(-1));
+      const [name, tex] =
+        groups.find(([name, tex]) => tex && /^(display|inline)_/.test(name)) ?? [];
+      if (!name) return typed;
+      const html = name.startsWith("display")
+        ? `<span class="math rl-display">\\[${escapeHtml(String(tex))}\\]</span>`
+        : `<span class="math">\\(${escapeHtml(String(tex))}\\)</span>`;
+      return `\uE000${formulas.push({ typed, html }) - 1}\uE000`;
+    });
+  // Any other slot, such as one in indented code, goes back to what was typed.
+  const html = markdown
+    .render(lifted, { formulas })
+    .replace(SLOT, (_, i) => escapeHtml(formulas[i]?.typed ?? ""));
   return element("div", "rl-prose", (links ? cleanWithLinks : clean)(html));
 }
 

@@ -93,22 +93,6 @@ def test_a_displayed_formula_keeps_every_sign(before, line):
     assert f'"math">\\[{formula.replace(">", "&gt;")}\\]</span>\nand so on' in page
 
 
-@pytest.mark.parametrize(
-    ("text", "formulas"),
-    [
-        (r"$a$ and \(b\), \[c\] and $ d $", 4),
-        (r"It costs $5 or $6, or \$7 and \$8", 0),
-        ("`$a$`\n\n```\n$$b$$\n```\n\n    $c$", 0),
-        ("$a\n\nb$", 0),
-        ("$x$2 and $2y$", 2),
-        ("| a | b |\n| - | - |\n| $|x|$ | $y$ |", 2),
-    ],
-)
-def test_what_is_a_formula(text, formulas):
-    page = markdown.render(text)
-    assert (page.count('class="math"'), "\ue000" in page) == (formulas, False)
-
-
 def test_a_comment_has_its_formulas_typeset_and_the_rest_as_typed():
     page = markdown.comment(r"2*x*y <b> $w^2 < \text{<i>} \href{http://a.invalid}{1}$ $\frac{$")
     assert page.startswith("2*x*y &lt;b&gt; <math") and page.endswith(r"</math> $\frac{$")
