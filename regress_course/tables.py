@@ -1,4 +1,4 @@
-"""CSV files as spreadsheets save them, and the numbers in them."""
+"""Reading CSV files and their numbers as spreadsheets save them, for marks and for rosters."""
 
 import _csv
 import contextlib
@@ -18,13 +18,17 @@ from bs4.dammit import UnicodeDammit
 from . import GradingError
 
 MAX_MB, MAX_TITLE_ROWS = 10, 30
+IsHeader = Callable[[list[str]], bool]
 
 
 @dataclass(frozen=True)
 class Table:
     path: Path
     header: list[str]
-    rows: dict[int, list[str]]  # by line, each as wide as the header
+    rows: dict[int, list[str]]  # by line, each as wide as the header or, unless strict, wider
+    row_numbers: dict[int, int]  # by line, as a spreadsheet counts: a cell may hold several lines
+    delimiter: str
+    encoding: str
 
     def find(self, heading: str) -> int | None:
         """The column with this heading, whatever its capitals and spacing."""
@@ -41,15 +45,20 @@ class Table:
         return GradingError(f"{self.path}, line {line}: {problem}.")
 
 
-def read(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Table:
+def read(path: Path, is_header: IsHeader, wanted: str) -> Table:
     """The table below the first row that `is_header`. Errors describe that row as `wanted`."""
     with path.open("rb") as file:
-        data = file.read(MAX_MB * 2**20 + 1)
+        return parse(path, file.read(MAX_MB * 2**20 + 1), is_header, wanted)
+
+
+def parse(path: Path, data: bytes, is_header: IsHeader, wanted: str, strict: bool = True) -> Table:
+    """Unless `strict`, a stray quotation mark is no error, and nor is a cell with no heading."""
     if len(data) > MAX_MB * 2**20:
         raise GradingError(f"{path} is over {MAX_MB} MB, which is too large for a class's table.")
     if not data:
-        raise GradingError(f"{path} is empty.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        raise GradingError(f"{path} is empty. It needs a row of headings, with {wanted}.")
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     if "\0" in text:
         raise GradingError(f"{path} is not a CSV file. Save it from a spreadsheet as 'CSV UTF-8'.")
 
@@ -59,10 +68,12 @@ def read(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Tab
             return next((len(row) for row in rows if is_header(row)), 0)
         return 0
 
-    reader = _reader(text, max("\t,;|", key=width), strict=True)
+    delimiter = max("\t,;|", key=width)
+    reader = _reader(text, delimiter, strict)
+    numbered = enumerate(reader, 1)
     try:
-        header = next((row for row in reader if is_header(row)), None)
-        rows = [(reader.line_num, row) for row in reader if "".join(row).strip() and row != header]
+        header = next((row for _, row in numbered if is_header(row)), None)
+        rows = [(reader.line_num, n, r) for n, r in numbered if "".join(r).strip() and r != header]
     except csv.Error as error:
         where = f"at or above line {reader.line_num}"
         raise GradingError(f"{path} has a quotation mark out of place, {where}.") from error
@@ -70,11 +81,13 @@ def read(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Tab
         raise GradingError(f"{path} needs a row of headings, with {wanted}.")
     while not header[-1].strip():  # a spreadsheet may add empty columns
         header.pop()
-    table = Table(path, [cell.strip() for cell in header], {})
-    for line, row in rows:
-        if "".join(row[len(header) :]).strip():
+    table = Table(path, [cell.strip() for cell in header], {}, {}, delimiter, encoding)
+    for line, number, row in rows:
+        if strict and "".join(row[len(header) :]).strip():
             raise table.fault(line, "it has more cells than headings (a comma outside quotes?)")
-        table.rows[line] = (row + [""] * len(header))[: len(header)]
+        padded = row + [""] * (len(header) - len(row))
+        table.rows[line] = padded[: len(header)] if strict else padded
+        table.row_numbers[line] = number
     return table
 
 
@@ -99,20 +112,37 @@ def key(text: str) -> str:
     return "".join(words(text))
 
 
-def number(text: str) -> Decimal | None:
-    """A number from 0 up, with a decimal point or comma. 1,234 could be either, so is neither.
+def parse_number(text: str) -> Decimal | None:
+    """A number from 0 up, with a decimal point or comma, unless it has an `ambiguity`.
 
-    >>> [number(text) for text in ("9,5", "1.000,50", "1,234", "EX")]
-    [Decimal('9.5'), Decimal('1000.50'), None, None]
+    >>> [parse_number(text) for text in ("9,5", "1.000,50", "1 000", "1,234", "1 2", "EX")]
+    [Decimal('9.5'), Decimal('1000.50'), Decimal('1000'), None, None, None]
     """
-    text = "".join(unicodedata.normalize("NFKC", text).split()).lstrip("'+")
+    text = _bare(text)
     if re.fullmatch(r"\d{1,3}(,\d{3})+\.\d+|\d{1,3}(\.\d{3})+,\d+", text):
         text = re.sub(r"[.,](?=.*[.,])", "", text)
-    elif re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        return None
-    if re.fullmatch(r"(\d{1,15}([.,]\d*)?|[.,]\d+)([Ee][+-]?0?\d)?", text):
+    if re.fullmatch(r"(\d{1,15}([.,]\d*)?|[.,]\d+)([Ee][+-]?0?\d)?", text) and not ambiguity(text):
         return Decimal(text.replace(",", "."))
     return None
+
+
+def ambiguity(*texts: str) -> str:
+    """Words to end a message with, if one of these could be read as two different numbers.
+
+    >>> ambiguity("0,125", "1,234")
+    ' (1,234 could mean 1.234 or 1234: write one of those, or 1,2340)'
+    """
+    for text in map(_bare, texts):
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+            readings = f"{text.replace(',', '.')} or {text.replace(',', '')}"
+            return f" ({text} could mean {readings}: write one of those, or {text}0)"
+    return ""
+
+
+def _bare(text: str) -> str:
+    """A number without a spreadsheet's apostrophe, a plus sign, or spaces between thousands."""
+    text = unicodedata.normalize("NFKC", text).strip().lstrip("'+")
+    return re.sub(r"(?<=\d) (?=\d{3}\b)", "", text)
 
 
 def shown(value: Decimal) -> str:

@@ -83,16 +83,20 @@ def _read(folder: Path) -> Scores:
         *(h * (h in details) for h in DETAILS),
     ]
     rows = {line: dict(zip(table.header, row, strict=True)) for line, row in table.rows.items()}
-    maxima = {tables.number(row["max_score"]) for row in rows.values()}
+    maxima = {tables.parse_number(row["max_score"]) for row in rows.values()}
     if len(maxima) != 1 or not (out_of := maxima.pop()):
-        raise GradingError(f"{table.path} needs one max_score, above 0, in every row. {again}")
+        doubt = tables.ambiguity(*(row["max_score"] for row in rows.values()))
+        raise GradingError(
+            f"{table.path} needs one max_score, above 0, in every row{doubt}. {again}"
+        )
     scores = Scores(name, out_of)
     for line, row in rows.items():
         cells = (row.get(heading, "").strip().removeprefix("'") for heading in headings)
         student, status, text, late, notes, full_name, *ids = cells
-        score = tables.number(text) if status == GRADED else None
+        score = tables.parse_number(text) if status == GRADED else None
         if status == GRADED and (score is None or score > out_of):
-            raise table.fault(line, f"the score {text!r} is not a number from 0 to {out_of}")
+            problem = f"the score {text!r} is not a number from 0 to {out_of}"
+            raise table.fault(line, problem + tables.ambiguity(text))
         known = tuple(filter(None, ids))
         work = Submission(student, status, score, bool(late), full_name, known, notes)
         scores.submissions.append(work)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .. import GradingError, tables
 from ..files import as_text
-from ..tables import Table, key, number, shown
+from ..tables import Table, ambiguity, key, parse_number, shown
 from .folders import Scores
 from .matching import NUMBERED, Directory, Student
 
@@ -35,7 +35,7 @@ class Column:
     def before(self, student: Student) -> str:
         """The mark that the platform has now."""
         text = "" if self.index is None else student.cells[self.index].strip()
-        return text if (value := number(text)) is None else shown(value)
+        return text if (value := parse_number(text)) is None else shown(value)
 
 
 Marks = dict[Student, dict[Column, str]]  # only those that are to be entered
@@ -179,9 +179,10 @@ class Canvas(Roster):
 
     def _points(self, index: int) -> Decimal | None:
         text = self.table.rows[self.points][index].strip() if self.points else ""
-        if self.points and text and number(text) is None:
-            raise self.table.fault(self.points, f"{text!r} is not a plain number of points")
-        return number(text)
+        if self.points and text and parse_number(text) is None:
+            problem = f"{text!r} is not a plain number of points{ambiguity(text)}"
+            raise self.table.fault(self.points, problem)
+        return parse_number(text)
 
     def rows(self, columns: list[Column], marks: Marks) -> list[list[str]]:
         """Students with nothing new are left out, so that an old export cannot undo a mark."""
@@ -211,11 +212,14 @@ class Moodle(Roster):
         pairs = [
             (index, maximum)
             for index, (grades, maxima) in enumerate(pairwise(columns))
-            if all(not grade or number(grade) is not None for grade in grades)
-            and len(values := set(map(number, maxima))) == 1
+            if all(not grade or parse_number(grade) is not None for grade in grades)
+            and len(values := set(map(parse_number, maxima))) == 1
             and (maximum := values.pop())
         ]
         if not pairs:
+            for line, row in rows.items():
+                if doubt := ambiguity(*row):
+                    raise table.fault(line, f"a grade is not a plain number{doubt}")
             raise GradingError(
                 f"{table.path} looks like Moodle's worksheet, but has no column of grades before "
                 "one of their maximum. The assignment must be graded by points, not by a scale."

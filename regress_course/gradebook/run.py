@@ -4,7 +4,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from .. import GradingError
-from ..tables import key, number, shown
+from ..tables import ambiguity, key, parse_number, shown
 from . import folders, overrides, results, rosters
 from .rosters import TERM, Column, Roster
 from .term import STRANGER, Term, tally
@@ -75,8 +75,11 @@ def _weights(pairs: list[tuple[str, str]], names: list[str]) -> dict[str, Decima
     given = _by_name("--weights", pairs, names) or dict.fromkeys(names, "1")
     weights = {}
     for name in names:
-        if (weight := number(given.get(name, "").removesuffix("%"))) is None:
-            raise GradingError(f"--weights needs a number from 0 up for {name}, as in {name}=1.")
+        text = given.get(name, "").removesuffix("%")
+        if (weight := parse_number(text)) is None:
+            raise GradingError(
+                f"--weights needs a number from 0 up for {name}, as in {name}=1{ambiguity(text)}."
+            )
         weights[name] = weight
     if not any(weights.values()):
         raise GradingError("--weights must give some assignment a weight above 0.")

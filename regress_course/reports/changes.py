@@ -56,7 +56,7 @@ def _difference(assignment: Assignment, grade: Grade, row: list[tuple[str, str]]
     """Marking an answer for the first time is no change, and nor is a first score."""
 
     def differs(text: str, now: float | None) -> bool:
-        then = tables.number(text)
+        then = tables.parse_number(text)
         return then is not None and (now is None or abs(float(then) - now) > 0.005)
 
     about, tasks = dict(row[: len(START)]), dict(row[: len(START) - 1 : -1])
@@ -70,6 +70,6 @@ def _difference(assignment: Assignment, grade: Grade, row: list[tuple[str, str]]
         changed.append(f"the maximum from {about['max_score']} to {files.number(total)}")
     if not changed and not (about["status"] == GRADED and differs(then, grade.score)):
         return ""
-    then += f" and {about['unmarked']} to mark" * bool(tables.number(about["unmarked"]))
+    then += f" and {about['unmarked']} to mark" * bool(tables.parse_number(about["unmarked"]))
     detail = f" ({', '.join(changed)})" if changed else ""
     return f"The score was {then or 'blank'}, and became {grade.outcome}{detail}."

@@ -4,19 +4,16 @@ A row is recognised by its key, so a spreadsheet may sort the rows, or turn the 
 The key also stands for the answer's text: a mark does not pass to an answer that has changed.
 """
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import GradingError, files
+from .. import GradingError, files, tables
 from ..source.assignment import Part
 
 COLUMNS = ("student", "question", "mark", "out_of", "comment", "key")
-NEEDED = {"mark", "key"}
 CODE = re.compile(r"k[0-9a-f]{10}(?=-)")  # the part of a key that stands for the student
 
 
@@ -41,9 +38,9 @@ def _code(student: str) -> str:
     return "k" + files.digest(student)[:10]
 
 
-def _number(text: str) -> float | None:
-    plain = re.fullmatch(r"\+?(\d+([.,]\d*)?|[.,]\d+)([Ee][+-]?\d+)?", text)
-    return float(text.replace(",", ".")) if plain else None
+def _is_header(row: list[str]) -> bool:
+    headings = [cell.strip().lower() for cell in row]
+    return headings.count("mark") == headings.count("key") == 1
 
 
 class MarksCsv:
@@ -53,46 +50,25 @@ class MarksCsv:
         # The byte order mark tells Excel that the file is UTF-8.
         fresh = "\ufeff" + files.csv_text([COLUMNS])
         self.content = path.read_bytes() if path.exists() else fresh.encode()
-        # Only comments need their accents, so a name that a spreadsheet has garbled does no harm.
-        text = self.content.decode("utf-8-sig", "surrogateescape")
-        try:
-            rows = self._rows(text)
-        except csv.Error as error:
-            raise GradingError(f"{path} has a quotation mark out of place ({error}).") from error
+        # The keys show whether a row is damaged, so a teacher's notes beside the table may stay.
+        wanted = "one 'mark' and one 'key' in that header"
+        self.table = tables.parse(path, self.content, _is_header, wanted, strict=False)
+        self.header = [cell.lower() for cell in self.table.header]
 
         out_of = {question.id.lower(): question.points for question in questions}
-        self.students = set(CODE.findall(text))
+        self.students = set(CODE.findall(" ".join(map(" ".join, self.table.rows.values()))))
         faults = []
-        for line, cells in rows:
-            if fault := self._take(cells, out_of):
-                faults.append(f"  row {line}: {fault}")
+        for line, cells in self.table.rows.items():
+            if fault := self._take([cell.strip() for cell in cells], out_of):
+                faults.append(f"  row {self.table.row_numbers[line]}: {fault}")
         if faults:
             raise GradingError("\n".join([f"Correct {path}, and grade again.", *faults]))
-
-    def _rows(self, text: str) -> list[tuple[int, list[str]]]:
-        """The numbered rows below the header, which also tells the delimiter."""
-        for self.delimiter in ",;\t":
-            if re.search(rf'(?i)key"? *{self.delimiter}|{self.delimiter} *"?key', text):
-                reader = csv.reader(
-                    io.StringIO(text, newline=""), delimiter=self.delimiter, skipinitialspace=True
-                )
-                rows = [(n, [cell.strip() for cell in row]) for n, row in enumerate(reader, 1)]
-                for line, cells in rows:
-                    self.header = [cell.lower() for cell in cells]
-                    if all(self.header.count(name) == 1 for name in NEEDED):
-                        return rows[line:]
-        raise GradingError(
-            f"{self.path} must be saved as 'CSV UTF-8', "
-            "and needs its header, with one 'mark' and one 'key' column."
-        )
 
     def _take(self, cells: list[str], out_of: dict[str, float]) -> str | None:
         """Record one row, or say what is wrong with it."""
         row = dict(zip(self.header, cells, strict=False))
-        row_key = row.get("key", "").lower()
-        text = unicodedata.normalize("NFKC", row.get("mark", "")).lstrip("'")
-        if row_key == "key":
-            return None
+        row_key = row["key"].lower()
+        text = row["mark"].lstrip("'")
         codes = set(CODE.findall(" ".join(cells)))
         if not (match := re.fullmatch(rf"{CODE.pattern}-(.+)-[0-9a-f]{{8}}", row_key)):
             if text or codes:
@@ -105,13 +81,17 @@ class MarksCsv:
         if _code(name) in self.students and not codes & padded:
             return f"its key is not {name}'s (were only some columns sorted?)"
         comment = unicodedata.normalize("NFC", row.get("comment", ""))
-        if re.search("[\udc80-\udcff]", comment):
+        # A plain CSV file does not say which code page it uses, and the student will read this.
+        if not comment.isascii() and not self.table.encoding.startswith("utf"):
             return "its comment is not UTF-8 (save the file again as 'CSV UTF-8')"
         points = None
         if text:
-            if (points := _number(text)) is None:
-                return f"the mark {text!r} is not a number from 0 up"
-            then = _number(row.get("out_of", ""))
+            if (value := tables.parse_number(text)) is None:
+                return f"the mark {text!r} is not a number from 0 up{tables.ambiguity(text)}"
+            if doubt := tables.ambiguity(row.get("out_of", "")):
+                return f"its out_of is not a plain number{doubt}"
+            points, maximum = float(value), tables.parse_number(row.get("out_of", ""))
+            then = None if maximum is None else float(maximum)
             if then is not None and abs(out_of.get(match[1], then) - then) > 0.005:
                 return (
                     f"it is marked out of {files.number(then)}, and the question now has "
@@ -144,6 +124,7 @@ class MarksCsv:
                 rows.append([row.get(name) for name in self.header])
                 self.marks[row_key] = Mark()
         if rows:
-            ending = b"" if self.content.endswith((b"\n", b"\r")) else b"\r\n"
-            self.content += ending + files.csv_text(rows, self.delimiter).encode(errors="replace")
+            text, encoding = files.csv_text(rows, self.table.delimiter), self.table.encoding
+            ended = self.content.endswith(("\n".encode(encoding), "\r".encode(encoding)))
+            self.content += (text if ended else f"\r\n{text}").encode(encoding, "replace")
             files.write(self.path, self.content)

@@ -1,4 +1,4 @@
-"""The marks sheet, as spreadsheets save it."""
+"""marks.csv, as spreadsheets save it."""
 
 import pytest
 
@@ -14,17 +14,20 @@ SAVED = {
     "european": f"{HEADER.replace(',', ';')}Zoë;proof;;4;;{B}\n7;proof;2,50;4;Good, très;{A}",
     "tabs": f"Key\tMark\tComment\tMine\n{A}\t 2.5 \tGood, très\tx\n\t\t\t\n{B}\n",
     "scientific": CLEAN.replace("2.5", "2.5E+00"),
+    "annotated": CLEAN.replace(A, f"{A},ask about this"),
     "titled": f"Week 1\n\n{CLEAN}\n,,,,,\n",
 }
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("form", SAVED)
-def test_every_form_reads_alike_and_is_only_added_to(tmp_path, origin, form):
+def test_every_form_reads_alike_and_is_only_added_to(tmp_path, origin, form, encoding):
+    saved = SAVED[form].removeprefix("\ufeff" * (encoding == "utf-16")).encode(encoding)
     path = tmp_path / "marks.csv"
-    path.write_bytes(SAVED[form].encode())
+    path.write_bytes(saved)
     (question,) = origin.written
     MarksCsv(path, [question]).add([("007", question, A), ("=late", question, C)])
-    assert path.read_bytes().startswith(SAVED[form].encode())
+    assert path.read_bytes().startswith(saved)
     assert MarksCsv(path, [question]).marks == {A: Mark(2.5, "Good, très"), B: Mark(), C: Mark()}
 
 
@@ -33,6 +36,10 @@ def test_every_form_reads_alike_and_is_only_added_to(tmp_path, origin, form):
     [
         (CLEAN.replace("2.5", "4.5"), "row 2: the mark 4.5 is above the maximum, 4"),
         (CLEAN.replace("2.5", "-1"), "row 2: the mark '-1' is not a number"),
+        (CLEAN.replace("2.5", '"1,234"'), "row 2: .*1,234 could mean 1.234 or 1234"),
+        (CLEAN.replace("2.5,4", '2.5,"4,000"'), "row 2: its out_of.*4,000 could mean"),
+        (CLEAN.replace("2.5", "0 2"), "not a number"),
+        (CLEAN.replace("Good, ", "Good,\n").replace(",,4", ",5,4"), "row 3: the mark 5"),
         (CLEAN.replace("2.5", "nan"), "not a number"),
         (CLEAN.replace("2.5", "03-Apr"), "not a number"),
         (CLEAN.replace("2.5", "2,5"), "row 2: its key"),
@@ -45,7 +52,7 @@ def test_every_form_reads_alike_and_is_only_added_to(tmp_path, origin, form):
         ("", "header"),
     ],
 )
-def test_a_doubtful_sheet_is_refused_with_its_row(tmp_path, origin, content, complaint):
+def test_a_doubtful_file_is_refused_with_its_row(tmp_path, origin, content, complaint):
     path = tmp_path / "marks.csv"
     path.write_bytes(content.encode())
     with pytest.raises(GradingError, match=complaint):
@@ -62,8 +69,8 @@ def test_plain_csv_gives_its_marks_but_never_a_garbled_comment(tmp_path, origin,
         MarksCsv(path, origin.written)
 
 
-def test_utf16_is_refused_with_the_remedy(tmp_path, origin):
-    path = tmp_path / "marks.csv"
-    path.write_bytes(CLEAN.encode("utf-16"))
-    with pytest.raises(GradingError, match="CSV UTF-8"):
-        MarksCsv(path, origin.written)
+def test_a_row_is_added_in_the_files_own_encoding(tmp_path, origin):
+    path, (question,) = tmp_path / "marks.csv", origin.written
+    path.write_bytes(CLEAN.replace("très", "very").encode("cp1252"))
+    MarksCsv(path, [question]).add([("José", question, C)])
+    assert path.read_text("cp1252").endswith(f"Zoë,proof,,4,,{B}\nJosé,proof,,4,,{C}\n")
