@@ -32,7 +32,7 @@ def feedback(name, task, code, seed=None):
     ]
     handout = type(whole.handout)(whole.handout, cells=[cell for _, cell in kept])
     short = replace(whole, parts=[part for part, _ in kept], handout=handout)
-    result = grade_notebook(short, answers={task: code}, sandbox=False)
+    result = grade_notebook(short, answers={task: code})
     assert not result.errors
     return list(failures(result).values())
 
@@ -40,10 +40,10 @@ def feedback(name, task, code, seed=None):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_solution_earns_every_mark_and_the_blank_handout_none(name):
     term = assignment(name, 2027)
-    solved = grade_notebook(term, sandbox=False)
+    solved = grade_notebook(term, sandbox=True)
     assert not failures(solved) and not solved.errors
     assert solved.score == solved.max_score > 0
-    assert grade_notebook(term, term.handout, sandbox=False).score == 0
+    assert grade_notebook(term, term.handout).score == 0
 
 
 @pytest.mark.filterwarnings("error")
@@ -61,7 +61,7 @@ def test_every_task_is_tried_wrongly_and_in_another_way(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_right_answers_written_another_way_keep_their_marks(name):
-    result = grade_notebook(assignment(name), answers=OTHER_WAYS[name], sandbox=False)
+    result = grade_notebook(assignment(name), answers=OTHER_WAYS[name])
     assert not failures(result) and not result.errors
 
 
@@ -103,7 +103,7 @@ def {cost}_gradient(w, *data):
 
 @pytest.mark.parametrize(("name", "task"), FUNCTIONS)
 def test_a_skipped_task_costs_only_itself_and_the_real_data(name, task):
-    result = grade_notebook(assignment(name), answers={task: "pass"}, sandbox=False)
+    result = grade_notebook(assignment(name), answers={task: "pass"})
     lost = {check.task for check in result.checks.values() if not check.passed}
     real_data = list(answers(name))[-1]
     # The row of bumps is the one function that is built from an earlier one.
@@ -175,5 +175,5 @@ def test_no_check_is_forgeable(name):
     ],
 )
 def test_a_trick_that_suits_a_visible_check_fails_the_hidden_one(name, task, forgery, check):
-    result = grade_notebook(assignment(name), answers={task: forgery}, sandbox=False)
+    result = grade_notebook(assignment(name), answers={task: forgery})
     assert HIDDEN in result.checks[check].message

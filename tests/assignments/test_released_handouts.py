@@ -18,7 +18,7 @@ def test_a_solved_handout_of_format_1(name, save):
     notebook = nbformat.read(RELEASED / f"{name}.ipynb", 4)
     for cell in notebook.cells:
         cell.source = answers(name).get(cell.id, cell.source)
-    result = grade_notebook(assignment(name), save(notebook), sandbox=False)
+    result = grade_notebook(assignment(name), save(notebook))
     assert result.score == sum(check.points for check in assignment(name).checks) > 0
     assert not result.errors
 

@@ -1,7 +1,22 @@
+from functools import partial
+
+import jinja2
 import pytest
 from grading import sample
+from grading.running import forked_workers  # noqa: F401
 
 from regress_course.source.assignment import load
+
+
+@pytest.fixture(scope="session")
+def bytecode(tmp_path_factory):
+    return jinja2.FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+
+
+@pytest.fixture(autouse=True)
+def templates_compiled_once(bytecode, monkeypatch):
+    """Compiling them again would take longer than the rest of a small grading."""
+    monkeypatch.setattr(jinja2, "Environment", partial(jinja2.Environment, bytecode_cache=bytecode))
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +27,8 @@ def origin(tmp_path_factory):
 @pytest.fixture
 def term(tmp_path):
     return sample.Term(tmp_path)
+
+
+@pytest.fixture
+def sandboxed_term(tmp_path):
+    return sample.Term(tmp_path, sandbox=True)

@@ -1,22 +1,50 @@
-"""Grading one notebook, without a grading folder."""
+"""Grading one notebook, without a grading folder, and the fixture that makes workers cheap."""
 
+import atexit
+import subprocess
+from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
+
+import pytest
+from grading import forking
+
+from regress_course.execution import process
 from regress_course.execution.merge import merge
 from regress_course.execution.runner import Runner
 from regress_course.execution.sandbox import confined, unconfined
-from regress_course.execution.trial import solution, try_solution
+from regress_course.execution.trial import solution
 from regress_course.limits import Limits
 from regress_course.scoring.autograde import score_code
-from regress_course.submissions import notebook as notebooks
-
-_forgeable = {}
+from regress_course.submissions.notebook import parse
 
 
-def grade_notebook(assignment, notebook=None, *, answers=None, sandbox=True, limits=None):
+@cache
+def _server():
+    atexit.register((server := forking.Server()).close)
+    return server
+
+
+@pytest.fixture(autouse=True)
+def forked_workers(monkeypatch):
+    """Fork the workers that run outside a sandbox. `monkeypatch.undo()` starts them as usual."""
+    popen = {"Popen": lambda command, **options: _server().popen(command, **options)}
+    monkeypatch.setattr(process, "subprocess", SimpleNamespace(**vars(subprocess) | popen))
+
+
+@cache
+def _runner(sandbox, limits):
+    """Shared, so that one checker serves many notebooks, as it does for a class."""
+    runner = Runner(confined() if sandbox else unconfined(), limits)
+    atexit.register(runner.__exit__)
+    return runner
+
+
+def grade_notebook(
+    assignment, notebook=None, *, answers=None, sandbox=False, limits=None, forgeable=()
+):
     """Grade one NotebookNode; or the solution, with the cells named in `answers` replaced."""
-    cells = solution(assignment, answers) if notebook is None else notebooks.parse(notebook)
-    steps, key = merge(assignment, cells).steps, repr(assignment.parts)
-    if key not in _forgeable:
-        _forgeable[key] = frozenset(try_solution(assignment).forgeable)
-    launch = confined() if sandbox else unconfined()
-    with Runner(launch, limits or Limits(), _forgeable[key]) as runner:
-        return score_code(assignment, steps, runner.run(steps))
+    cells = solution(assignment, answers) if notebook is None else parse(notebook)
+    steps = merge(assignment, cells).steps
+    runner = replace(_runner(sandbox, limits or Limits()), forgeable=frozenset(forgeable))
+    return score_code(assignment, steps, runner.run(steps))

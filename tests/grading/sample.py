@@ -82,10 +82,13 @@ def source():
     return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
 
 
+SOURCE = source()
+
+
 def write_source(folder, notebook=None, name="origin"):
     path = folder / "source" / name / f"{name}.ipynb"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(notebook or source()), "utf-8")
+    path.write_text(json.dumps(notebook or SOURCE), "utf-8")
     return path
 
 
@@ -130,7 +133,8 @@ def read_csv(path):
 class Term:
     """A teacher's folders, and the command run on them."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, sandbox=False):
+        self.options = [] if sandbox else ["--no-sandbox"]
         self.course, self.inbox, self.out = (folder / n for n in ("course", "inbox", "out"))
         self.marks = self.out / "marks.csv"
         write_source(self.course)
@@ -142,7 +146,7 @@ class Term:
 
     def arguments(self, *options, name="origin"):
         places = [self.inbox, "--out", self.out, "--assignments", self.course]
-        return ["grade", name, *map(str, places), *options]
+        return ["grade", name, *map(str, places), *self.options, *options]
 
     def grade(self, *options):
         assert main(self.arguments(*options)) == 0

@@ -30,7 +30,8 @@ def snapshot(folder):
     return {p: (p.read_bytes(), p.stat().st_mtime_ns) for p in folder.rglob("*") if p.is_file()}
 
 
-def test_a_class_from_submissions_to_final_grades(term, origin, runs):
+def test_a_class_from_submissions_to_final_grades(sandboxed_term, origin, runs):
+    term = sandboxed_term
     term.hand_in(
         {
             "ann_1_11_origin.ipynb": attempt(origin),
@@ -143,8 +144,10 @@ def test_a_source_whose_solution_fails_grades_nobody(term, origin, capsys):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_run_resumes(term, origin, runs, how):
-    slow = "import time\ntime.sleep(2)\n" + sample.SLOPE
+def test_an_interrupted_run_resumes(sandboxed_term, origin, runs, how):
+    """Bob's notebook waits for as long as it is in the sandbox, which the second run leaves off."""
+    term = sandboxed_term
+    slow = "import os, time\nwhile os.getcwd() == '/scratch': time.sleep(1)\n" + sample.SLOPE
     term.hand_in({"ann.ipynb": attempt(origin), "bob.ipynb": attempt(origin, slope=slow)})
     script = "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
     script += "from regress_course.cli import main; sys.exit(main())"
@@ -155,7 +158,8 @@ def test_an_interrupted_run_resumes(term, origin, runs, how):
             time.sleep(0.02)
         os.killpg(process.pid, how)  # as a terminal does: to the whole group
     assert process.returncode in (130, -signal.SIGKILL)
-    assert [(row["score"], row["notes"]) for row in term.grade().values()] == [("6", "")] * 2
+    rows = term.grade("--no-sandbox")
+    assert [(row["score"], row["notes"]) for row in rows.values()] == [("6", "")] * 2
     assert len(runs) == 2  # the solution, and bob
 
 

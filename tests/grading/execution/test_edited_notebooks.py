@@ -21,7 +21,7 @@ def written(assignment, notebook):
 
 
 def test_the_solution_earns_everything_and_the_handout_nothing(origin):
-    assert grade_notebook(origin).tasks == FULL
+    assert grade_notebook(origin, sandbox=True).tasks == FULL
     blank = grade_notebook(origin, origin.handout)
     assert blank.score == 0
     assert "Not answered" in blank.checks["error-mean"].message
@@ -125,7 +125,7 @@ def test_magics_and_shell_lines_do_no_harm(origin):
     magics = "%pip install numpy\n!pip install x\n%matplotlib widget\n%timeit 1\nnp.mean?\n"
     notebook = attempt(origin, slope=f"{magics}display(x)\n{SLOPE}")
     notebook.cells[place(notebook, "best")].source = "%%time\nbest = x @ y / (x @ x)"
-    result = grade_notebook(origin, notebook)
+    result = grade_notebook(origin, notebook, sandbox=True)
     assert (result.tasks, result.errors) == (FULL, {})
 
 

@@ -73,7 +73,9 @@ def test_a_hidden_input_reaches_no_message_or_note(origin, error):
     spy += "        open('/tmp/seen', 'w').write(str(y.tolist()))\n"
     spy += f"        raise {error}(y.tolist())\n"
     tell = "def error(x, y, w):\n    raise OSError(open('/tmp/seen').read())"
-    result = grade_notebook(origin, answers={"slope": spy + "    return 3", "error": tell})
+    result = grade_notebook(
+        origin, answers={"slope": spy + "    return 3", "error": tell}, sandbox=True
+    )
     assert result.score == 2 and result.notes
     assert SECRET not in repr(result)
 
@@ -140,8 +142,8 @@ def test_a_teachers_checks_tell_right_from_wrong(tmp_path, rows):
     trial = try_solution(assignment)
     assert not trial.failures
     assert trial.forgeable == [part.id for part in assignment.checks if rows is FORGEABLE]
-    assert grade_notebook(assignment).score == len(rows)
-    wrong = grade_notebook(assignment, answers={"task": functions(2)})
+    assert grade_notebook(assignment, forgeable=trial.forgeable).score == len(rows)
+    wrong = grade_notebook(assignment, answers={"task": functions(2)}, forgeable=trial.forgeable)
     assert (wrong.score, wrong.errors) == (0, {})
 
 

@@ -121,8 +121,8 @@ def solved(changes):
 @pytest.mark.parametrize("name", ODD)
 def test_a_real_kernel_and_the_grader_pass_the_same_checks(name, tmp_path):
     notebook = solved(ODD[name])
-    result = grade_notebook(assignment("least_squares"), notebook)
-    ran = nbclient.execute(notebook, cwd=tmp_path, allow_errors=True)
+    result = grade_notebook(assignment("least_squares"), notebook, sandbox=True)
+    ran = nbclient.execute(notebook, cwd=tmp_path, allow_errors=True, shutdown_kernel="immediate")
     failed = {c.id for c in ran.cells if any("ename" in o for o in c.get("outputs", []))}
     assert bool(failed) == bool(result.errors) == (name == "wrong answers"), result.errors
     assert {k for k, c in result.checks.items() if not c.passed} == failed & result.checks.keys()
@@ -144,7 +144,7 @@ def test_a_real_kernel_and_the_grader_pass_the_same_checks(name, tmp_path):
 def test_marks_lost_to_the_surroundings_are_noted_with_the_cause(origin, line, cause):
     with socket.create_server(("127.0.0.1", 0)) as server:
         line = line.replace("PORT", str(server.getsockname()[1]))
-        result = grade_notebook(origin, attempt(origin, best=f"{line}\n{BEST}"))
+        result = grade_notebook(origin, attempt(origin, best=f"{line}\n{BEST}"), sandbox=True)
     assert result.tasks == FULL | {"best": 0}
     assert len(result.notes) == 1 and cause in result.notes[0]
 
@@ -175,7 +175,8 @@ def test_an_answer_in_a_cell_of_the_wrong_type_is_noted(origin, new, source, con
     assert note not in merge(origin, notebooks.parse(notebook)).notes
 
 
-def test_installing_or_upgrading_a_package_regrades(term, origin, tmp_path, monkeypatch):
+def test_installing_or_upgrading_a_package_regrades(sandboxed_term, origin, tmp_path, monkeypatch):
+    term = sandboxed_term
     folders, site = sandbox._package_folders(), tmp_path / "site"
     monkeypatch.setattr(sandbox, "_package_folders", lambda: [*folders, str(site)])
     site.mkdir()

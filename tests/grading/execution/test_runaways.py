@@ -6,7 +6,7 @@ from grading.sample import ERROR, FULL, SECRET, SLOPE, attempt, code, place
 
 from regress_course.limits import Limits
 
-QUICK = Limits(cell_seconds=3, memory_mb=1024, output_mb=1)
+QUICK = Limits(cell_seconds=1, memory_mb=1024, output_mb=1)
 
 
 def slope_that(body):
@@ -30,14 +30,14 @@ def slope_that(body):
 )
 def test_one_task_fails_and_the_others_keep_their_marks(origin, body, message):
     limits = QUICK if "time" in message else Limits(memory_mb=1024, output_mb=1)
-    result = grade_notebook(origin, answers=slope_that(body), limits=limits)
+    result = grade_notebook(origin, answers=slope_that(body), limits=limits, sandbox=True)
     assert result.tasks == FULL | {"slope": 0}
     assert message in result.checks["slope-line"].message
 
 
 def test_the_same_holds_without_the_sandbox(origin):
     answers = slope_that("while True: pass")
-    result = grade_notebook(origin, answers=answers, limits=QUICK, sandbox=False)
+    result = grade_notebook(origin, answers=answers, limits=QUICK)
     assert result.tasks == FULL | {"slope": 0}
 
 
@@ -54,14 +54,14 @@ def test_a_fatal_cell_keeps_the_functions_that_it_defined(origin):
 
 def test_checks_that_time_never_reached_score_nothing(origin):
     answers = {"error": f"{ERROR}\nwhile True: pass"}
-    result = grade_notebook(origin, answers=answers, limits=Limits(total_seconds=6))
+    result = grade_notebook(origin, answers=answers, limits=Limits(total_seconds=2))
     assert result.tasks == {"slope": 3, "error": 0, "best": 0}
     assert "not run" in result.checks["best-value"].message
 
 
 def test_many_processes_count_as_one_submission(origin):
     spawn = "from subprocess import Popen\n[Popen(['sleep', '99']) for _ in range(40)][0].wait()"
-    result = grade_notebook(origin, answers={"error": f"{ERROR}\n{spawn}"})
+    result = grade_notebook(origin, answers={"error": f"{ERROR}\n{spawn}"}, sandbox=True)
     assert result.tasks == FULL
     assert result.notes == ["Cell 8 ran out of memory or processes."]
 

@@ -34,8 +34,9 @@ def test_no_file_of_the_teachers_can_be_read(tmp_path):
 
 
 def test_solutions_grades_and_classmates_are_hidden_even_among_the_packages(
-    term, origin, tmp_path, monkeypatch
+    sandboxed_term, origin, tmp_path, monkeypatch
 ):
+    term = sandboxed_term
     folders = sandbox._package_folders()
     monkeypatch.setattr(sandbox, "_package_folders", lambda: [*folders, str(tmp_path)])
     (tmp_path / "module.py").write_text("")
@@ -106,14 +107,15 @@ def test_no_process_outlives_its_submission(tmp_path):
 def test_the_course_libraries_work_inside(origin):
     uses = "import pandas, regresslib as rl, matplotlib.pyplot as plt\n"
     uses += "plt.plot(rl.datasets.load('stopping').y); plt.savefig('a.png'); plt.show()\n"
-    result = grade_notebook(origin, answers={"best": f"{uses}best = x @ y / (x @ x)"})
+    result = grade_notebook(origin, answers={"best": f"{uses}best = x @ y / (x @ x)"}, sandbox=True)
     assert (result.tasks, result.errors) == (FULL, {})
 
 
 @pytest.mark.parametrize("stand_in", [None, "#!/bin/sh\necho 'no namespaces' >&2; exit 1"])
 def test_without_a_sandbox_the_command_refuses(
-    term, origin, tmp_path, monkeypatch, capsys, stand_in
+    sandboxed_term, origin, tmp_path, monkeypatch, capsys, stand_in
 ):
+    term = sandboxed_term
     if stand_in:
         (tmp_path / "bwrap").write_text(stand_in)
         (tmp_path / "bwrap").chmod(0o755)

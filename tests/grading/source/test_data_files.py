@@ -44,7 +44,10 @@ def carried(notebook):
     return {name for archive in archives for name in archive.namelist()}
 
 
-def test_files_reach_the_kernel_and_the_grader_and_secret_ones_only_the_grader(term, capsys):
+def test_files_reach_the_kernel_and_the_grader_and_secret_ones_only_the_grader(
+    sandboxed_term, capsys
+):
+    term = sandboxed_term
     cells = [
         text("Use `data/my sales.csv`. You will be tested on holdout.csv."),
         code('import tools\n\nsales = np.loadtxt("data/my sales.csv")'),
@@ -91,7 +94,7 @@ def test_files_reach_the_kernel_and_the_grader_and_secret_ones_only_the_grader(t
     assert [row["total"] for row in term.grade().values()] == ["5", "5", "0"]
     work.cells = [cell for cell in work.cells if "figure" not in cell.metadata.get("tags", [])]
     (home := term.inbox.with_name("home")).mkdir()
-    nbclient.execute(work, cwd=home)
+    nbclient.execute(work, cwd=home, shutdown_kernel="immediate")
     assert (home / "data/my sales.csv").read_text() == files["data/my sales.csv"]
 
 

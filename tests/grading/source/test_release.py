@@ -43,7 +43,7 @@ def test_check_notices_a_stale_handout_and_writes_nothing(term):
     assert release(term, "--check") == 1
     assert not handout(term).exists()
     release(term)
-    write_source(term.course)  # the same text, with new random cell ids
+    write_source(term.course, sample.source())  # the same text, with new random cell ids
     assert release(term, "--check") == 0
     notebook = sample.source()
     notebook.cells[2].source += "!"

@@ -66,7 +66,7 @@ def test_any_order_of_downloads_gives_the_same_grades(
         names = rng.sample(sorted(sent), len(sent))
         downloads = [names[:4], names[4:8], names[8:], rng.sample(names, 5)] if trial else [names]
         for download in downloads:
-            term.grade_only({name: sent[name] for name in download}, "--no-sandbox")
+            term.grade_only({name: sent[name] for name in download})
         results.add((term.page("grades.csv"), term.page("summary.html")))
         shown = term.page("written.html").split('<div class="answer"><p>')[1:]
         assert [text.partition("<")[0] for text in shown] == newest

@@ -1,0 +1,1 @@
+from grading.running import forked_workers  # noqa: F401
