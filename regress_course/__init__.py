@@ -1,4 +1,9 @@
-"""The teacher's command, ``regress-course``. It needs the ``grading`` extra; students never do."""
+"""The teacher's command, ``regress-course``. It needs the ``grading`` extra; students never do.
+
+Each folder is a stage, and imports only from those before it: `source`, `submissions`, `execution`,
+`scoring`, `reports` and `gradebook`. `pipeline` runs the stages for ``grade``, and `cli` parses the
+`commands`. All may use `checks`, `files`, `limits` and `tables`.
+"""
 
 
 class GradingError(Exception):

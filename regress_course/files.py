@@ -1,4 +1,4 @@
-"""Writing files whole or not at all, and keeping text as text in a spreadsheet."""
+"""Helpers for output: atomic writes, digests, CSV text and safe file names."""
 
 import csv
 import hashlib

@@ -1,4 +1,4 @@
-"""The ``grade`` command, from a folder of submissions to a folder of results."""
+"""The steps of the ``grade`` command, in order: collect, store, run, score and report."""
 
 import hashlib
 from collections import Counter
@@ -105,7 +105,7 @@ def _check_folders(submissions: Path, out: Path) -> None:
 def _check_class(
     assignment: Assignment, submissions: Path, arrivals: list[Record], first: bool
 ) -> None:
-    """When a class has the wrong handout, the slip is in the command: record nothing."""
+    """If the class answers another handout, the options are wrong: stop before any writing."""
     problems = [record.obstacle(assignment) for record in arrivals]
     copies = [record.notebook.copy for record in arrivals if record.notebook]
     private = [copy for copy in copies if copy not in (None, assignment.copy)]

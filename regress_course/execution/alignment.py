@@ -64,7 +64,7 @@ def student_cells(assignment: Assignment, notebook: Notebook) -> list[StudentCel
             reached = next((i for i in range(reached + 1, ahead) if names & asked[i]), reached)
         if squeeze(cell.source) in unchanged or _is_earlier_text(cell, origin):
             continue
-        # An edited provided cell or check runs just before the true one.
+        # An edited provided cell or check runs just before the teacher's own.
         before = position in landmarks and parts[reached].role in ("provided", "check")
         own.append(StudentCell(cell, position + 1, origin, reached if before else reached + 1))
     return own

@@ -1,4 +1,4 @@
-"""Putting a student's own cells among the true provided cells and checks.
+"""Merging a student's cells with the teacher's provided cells and checks.
 
 What runs is what *Run All* would run, with the teacher's cells restored. Each cell of the
 student's lies in a *gap*: gap 5 is just above the handout's cell 5.
@@ -44,14 +44,16 @@ def merge(assignment: Assignment, notebook: Notebook) -> Merged:
     for o in own:
         gaps[o.gap].append(_step(o))
     for answer in answers:
-        if not answer.copies(own):  # the blank comes first, so that what is left undone says so
+        if not answer.copies(own):  # run the stub first, so a missing answer is reported as one
             gaps[answer.first_gap(own)].insert(0, Step("blank", answer.part.public))
         gaps[answer.due] += map(_step, answer.typed_late(own))
 
     steps = []
-    for index, true in enumerate(_true_steps(assignment, figures)):
-        steps += gaps[index] + true
-        if parts[index].role == "provided":  # the data are the teacher's; edited imports stay
+    for index, teachers in enumerate(_teachers_steps(assignment, figures)):
+        steps += gaps[index] + teachers
+        if (
+            parts[index].role == "provided"
+        ):  # the teacher's data win, but the student's imports stay
             edits = (o for o in own if o.gap == index and o.origin is parts[index])
             steps += [replace(_step(o), kind="definitions") for o in edits]
     task = ""  # a cell belongs to the task of the next check, and after the last one nothing scores
@@ -61,9 +63,9 @@ def merge(assignment: Assignment, notebook: Notebook) -> Merged:
     return merged
 
 
-def _true_steps(assignment: Assignment, figures: list[Part]) -> list[list[Step]]:
+def _teachers_steps(assignment: Assignment, figures: list[Part]) -> list[list[Step]]:
     """What runs for each cell of the handout."""
-    guarded, true = _guarded_names(assignment), []
+    guarded, by_cell = _guarded_names(assignment), []
     theirs: set[str] = set()  # the names that an answer was the last to set
     in_helpers: set[str] = set()
     for number, part in enumerate(assignment.parts, 1):
@@ -84,8 +86,8 @@ def _true_steps(assignment: Assignment, figures: list[Part]) -> list[list[Step]]
             theirs |= code.assigned(part.source)
         elif part.role in ("provided", "check"):
             theirs -= code.assigned(part.public)
-        true.append(steps)
-    return true
+        by_cell.append(steps)
+    return by_cell
 
 
 def _step(own: StudentCell) -> Step:
@@ -146,8 +148,8 @@ class _Answer:
         return [place for place, o in enumerate(own) if o.origin is self.part and o.gap <= self.due]
 
     def order_copies(self, own: list[StudentCell]) -> list[str]:
-        """Swap rival copies in `own`, so that the one that the student ran last runs last."""
-        by_names = defaultdict(list)  # the halves of a split cell are no rivals
+        """Swap differing copies in `own`, so that the one that the student ran last runs last."""
+        by_names = defaultdict(list)  # the halves of a split cell define different names
         for place in self.copies(own):
             by_names[frozenset(self.supplied(own[place]))].append(place)
         notes = []
@@ -175,7 +177,7 @@ class _Answer:
         return cells
 
     def not_code(self, everything: list[StudentCell]) -> list[str]:
-        """A note, if the answer's only home is a cell that Jupyter does not run either."""
+        """A note, if the answer is only in a Markdown or raw cell, which is not run."""
         stub = code.statements(self.part.public)
         edited = [o for o in everything if code.statements(o.cell.source) != stub]
         missing = (self.asked & code.words(self.part.public) or self.asked).difference(

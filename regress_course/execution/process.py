@@ -1,4 +1,4 @@
-"""One worker process, seen from outside: started, asked within limits, and ended."""
+"""Starting a worker process, sending it requests within the limits, and stopping it."""
 
 import contextlib
 import json
@@ -68,12 +68,12 @@ class Worker:
         raise CancelledError
 
     def _converse(self, request: dict[str, Any], peer: "Worker | None") -> Outcome:
-        """Anything but this worker's reply to this very request, silence included, is fatal."""
+        """Send a request and relay its calls. No reply, or one without its token, is a crash."""
         token = secrets.token_hex(16)
         line = self._exchange(json.dumps(request | {"token": token}).encode() + b"\n")
         while peer and _is_call(line):
             if not _is_call(line := peer._exchange(line)):
-                ending = _outcome(line, "").ending  # the peer may say why it gave up, and no more
+                ending = _outcome(line, "").ending  # trust the peer only to report a limit
                 return Outcome(ending if ending in ("memory", "output") else "crash")
             line = self._exchange(line)
         outcome = _outcome(line, token)

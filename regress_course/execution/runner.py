@@ -58,7 +58,7 @@ class Runner:
                     if step.kind != "hidden" and (safe := _repeatable(step, outcomes[i])):
                         latest = attempt.take(safe)
                         if without and step.kind == "student" and latest.ending == "error":
-                            attempt.take(replace(step, kind="definitions"))  # it only compared
+                            attempt.take(replace(step, kind="definitions"))  # keep its functions
                         if i + 1 in group:
                             passed = latest.ending == "ok"
                             outcomes[i + 1] = attempt.take(steps[i + 1]) if passed else latest
@@ -69,10 +69,10 @@ class Runner:
 
 
 def _repeatable(step: Step, outcome: Outcome) -> Step | None:
-    """The step, if it is safe to repeat. A student's fatal cell keeps its definitions."""
+    """The step, if it is safe to repeat. Of a student's fatal cell, only the definitions are."""
     if outcome.ending not in (*FATAL, "not run"):
         return step
-    if step.kind == "provided":  # stopping Python at the right moment must not change a check
+    if step.kind == "provided":  # the checks need its data, even if the student's run crashed
         return replace(step, kind="data", reads=[])
     return replace(step, kind="definitions") if step.kind in ("student", "figure") else None
 

@@ -43,7 +43,7 @@ def try_solution(assignment: Assignment, runner: Runner | None = None) -> Trial:
     steps = merge(assignment, solution(assignment)).steps
     provided = [part.source for part in assignment.parts if part.role == "provided"]
     moved = {part.id for part in assignment.checks if code.introspects(part.source, provided)}
-    while True:  # moving one check can strand a later one that uses its variables
+    while True:  # if one check moves, a later one that uses its variables must move too
         failures = _failures(steps, replace(runner, forgeable=frozenset(moved), explain=True))
         if failures.keys() <= moved:
             forgeable = moved - failures.keys()

@@ -47,7 +47,7 @@ class Directory:
         return 2 * sum(bool(self.numbered(name)) for name in names) >= max(len(names), 1)
 
     def numbered(self, text: str) -> set[Student]:
-        """Those with the number in smithann_101, if their name bears it out: team_3 is nobody."""
+        """Those with the number in smithann_101, if the name fits too: team_3 is not student 3."""
         if not (parts := NUMBERED.fullmatch(text)):
             return set()
         name, number = key(parts[1]), _id(parts[2])

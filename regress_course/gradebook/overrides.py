@@ -1,4 +1,4 @@
-"""The teacher's table of exceptions: an extension, a mark given by hand, whose a file is."""
+"""Reading the teacher's table of exceptions: penalties, marks, and who owns a submission."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""The teacher's export, which says who is in the class and what file the platform takes back."""
+"""Reading a Canvas, Moodle or plain class list, and laying out the file to import."""
 
 import re
 from abc import ABC, abstractmethod
@@ -235,7 +235,7 @@ class Moodle(Roster):
         super().__init__(table, _once(table, students))
 
     def columns(self, assignments: list[Scores], titles: dict[str, str]) -> list[Column]:
-        """Moodle numbers the class afresh for each assignment, which shows whose sheet this is."""
+        """Moodle numbers the class afresh for each assignment, so the numbers identify it."""
         if len(titles) > 1:
             raise GradingError("Moodle's worksheet takes one mark each, so give one --column.")
         own = [s.name for s in assignments if self.directory.shares_numbers(s.submissions)]

@@ -1,4 +1,4 @@
-"""The ``gradebook`` command, from its options to what it tells the teacher."""
+"""The steps of the ``gradebook`` command, in order, and the lines that it prints."""
 
 from decimal import Decimal
 from pathlib import Path

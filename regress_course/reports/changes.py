@@ -1,6 +1,6 @@
 """Scores that have changed since a ``grades.csv`` showed them, kept in ``records/changes.jsonl``.
 
-A corrected check, a new version, an upgrade and a number typed into that file all look alike here.
+The cause may be a corrected check, a new version, an upgrade or a number typed into that file.
 """
 
 import json
@@ -44,7 +44,7 @@ def record(
 
 
 def _shown(path: Path) -> dict[str, list[tuple[str, str]]]:
-    """Each student's headings and cells. A task may have any name, so these are no dictionaries."""
+    """Each student's headings and cells. These are pairs, since two headings may be the same."""
     try:
         table = tables.read(path, lambda row: row[: len(START)] == START, "its own")
     except (FileNotFoundError, GradingError):

@@ -40,7 +40,7 @@ def write(
     strays: list[str],
     changes: list[Change],
 ) -> None:
-    """`ignored` lists the files that are nobody's, and `strays` such rows of marks.csv."""
+    """`ignored` lists the files that belong to no student, and `strays` such keys in marks.csv."""
     files.write(out / "grades.csv", "\ufeff" + files.csv_text(_table(assignment, grades)))
     pages = environment()
     names = _page_names(grades)

@@ -1,4 +1,4 @@
-"""From how each cell ended to marks and messages."""
+"""Scoring the checks from their outcomes, with a message for each that failed."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A student's grade and its notes, worked out from their versions and the marks sheet alone."""
+"""Combining a student's versions, code scores and marks.csv into one grade, with notes."""
 
 from .. import files
 from ..execution.alignment import student_cells
@@ -24,7 +24,7 @@ class GradeBuilder:
     ) -> None:
         """`merged` holds every version that can be graded, by its student and its id."""
         self.assignment, self.merged = assignment, merged
-        self.unclaimed = marks.filled()  # each student takes their own rows out
+        self.unclaimed = marks.filled()  # `build` removes each student's rows
 
     def build(self, student: Student) -> Grade:
         rows = {
@@ -117,7 +117,7 @@ def _pictures_of(question: Part, merged: Merged, beside: dict[str, str]) -> dict
 
 
 def _other_data(assignment: Assignment, notebook: Notebook) -> list[str]:
-    """Answers may be right for the handout and data that the student had, and not for these."""
+    """A caution, if the student may have had another handout or other data than the teacher's."""
     if assignment.copy and not notebook.copy and notebook.seed == 0:
         return ["Its handout lacks this private copy's id, so it may be the published one."]
     texts = [{*code.statements(cell.source)} for cell in notebook.cells if cell.code]

@@ -1,4 +1,4 @@
-"""A student's standing: automatic marks and the teacher's marks, together."""
+"""A student's grade: the score for their code, and the teacher's marks for written answers."""
 
 from dataclasses import dataclass, field
 
@@ -37,7 +37,7 @@ class WrittenAnswer:
 
 @dataclass
 class Grade:
-    """What one version earns. For the version that counts, it also tells of the others."""
+    """What one version earns. The version that counts also lists the others."""
 
     student: str
     version: str

@@ -1,4 +1,4 @@
-"""Answers that are the same but for names and layout. A match is a reason to look, not a finding.
+"""Finding answers that are the same apart from names and layout, for the teacher to look at.
 
 Each answer is reduced to one form and looked up, so the work grows in step with the class.
 """

@@ -1,4 +1,4 @@
-"""The files beside a source notebook: which of them it names, and how they travel.
+"""Packing the data files and pictures beside a source notebook into its handout.
 
 A handout is one file, so its data go inside it, as a cell that unzips them. A file that only
 hidden tests or solutions name is unzipped by a line added to those, which no handout has.

@@ -1,4 +1,4 @@
-"""The files in a folder or a zip, in one form.
+"""Listing and reading the files of a folder or a zip, through one interface.
 
 Zips are read in memory and never unpacked, so a member's name cannot decide where anything goes.
 """

@@ -1,4 +1,4 @@
-"""Whose files are whose, in a folder or a zip, and which of them is the notebook to grade."""
+"""Grouping a download's files by student, and choosing the notebook to grade."""
 
 import contextlib
 import io
@@ -29,7 +29,7 @@ class Submission:
 
     sender: Sender
     members: list[Member] = field(default_factory=list)
-    former_names: list[str] = field(default_factory=list)  # the students that format 1 saw in it
+    former_names: list[str] = field(default_factory=list)  # what format 1 called its student
 
     @property
     def has_work(self) -> bool:
@@ -98,7 +98,9 @@ def _record(assignment: Assignment, submission: Submission) -> Record:
     text = record.notebook.prose if record.notebook else ""
     shown = [m for m in others if not m.ends((".pdf",)) or images.named_in(_own_name(m), text)]
     record.pictures = _pictures(shown)
-    documents = {_own_name(m) for m in others if m.ends(DOCUMENTS)} - {".txt"}  # a receipt
+    documents = {_own_name(m) for m in others if m.ends(DOCUMENTS)} - {
+        ".txt"
+    }  # Blackboard's receipt
     record.documents = sorted(documents - record.pictures.keys())
     return record
 
@@ -148,7 +150,7 @@ def _choose(
                 pending += _unzipped(member)
         except Ungradable as problem:
             found[name] = Ungradable(problem.status, f"{name}: {problem.detail}")
-    for number, member in enumerate(others, opened):  # pictures get the room that is left
+    for number, member in enumerate(others, opened):  # pictures share what is left of the limits
         room -= member.size * member.ends(images.ENDINGS)
         if room < 0 or number >= MAX_FILES:
             others[number - opened] = replace(member, refusal="too large")
@@ -159,7 +161,7 @@ def _choose(
         for name, item in reversed(found.items())
         if isinstance(item, Notebook) or item.status != "wrong assignment"
     }
-    if len(distinct) > 1:  # an untouched handout is no rival
+    if len(distinct) > 1:  # ignore an untouched handout beside the student's work
         distinct.pop(notebook.parse(assignment.handout).content, None)
     if len(distinct) > 1:
         raise Ungradable("several notebooks", f"keep one of {_listed(sorted(distinct.values()))}")
@@ -248,7 +250,7 @@ def _group(members: list[Member], known: Known) -> tuple[list[Submission], list[
         if top in named:
             senders = named[top]
             if member.loose and (old := platforms.CANVAS.match(top)) and old["name"]:
-                former = [f"{old['name']}_{old['user']}"]  # the team_3 of team_3_101
+                former = [f"{old['name']}_{old['user']}"]  # format 1 called team_3_101 team_3
             former.append(_stem(top) if member.loose else top)
         elif top == "index.html" and named:  # Brightspace's table of contents
             senders = []

@@ -1,4 +1,4 @@
-"""Whose file it is, and when it was sent, from the name that a learning platform gave it."""
+"""Reading the student and the date from the name that a learning platform gave a file."""
 
 import contextlib
 import os

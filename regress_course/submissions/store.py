@@ -1,4 +1,4 @@
-"""What the output folder remembers between runs: ``records/``, as plain JSON.
+"""Saving and loading a grading folder's ``records/``, as plain JSON.
 
 ``records/assignment.json`` holds the format's number, and the assignment's name, seed and private
 copy. Each other file is one `Student`. It keeps the cells of every version that they handed in, so
@@ -72,7 +72,7 @@ class Store:
         return self.students.get(name) or self.students.get(self._spellings.get(identity(name), ""))
 
     def receive(self, arrival: Record, former_names: list[str]) -> Student:
-        """File a delivery. Format 1 took some platforms' files for students: those join it."""
+        """Store a submission, and merge in any records that format 1 kept under `former_names`."""
         if not (student := self.find(arrival.student)):
             student = Student(COPY_NUMBER.sub("", arrival.student))
             self.students[student.name] = student

@@ -32,13 +32,13 @@ class Record:
     deliveries: list[Delivery]
     notebook: Notebook | None = None
     problem: tuple[str, str] | None = None  # a status and its cause, if there is no notebook
-    size: int = 0  # of the files, which tells one that cannot be read from the next
+    size: int = 0  # of the files, to tell unreadable submissions apart
     pictures: dict[str, str] = field(default_factory=dict)  # those beside the notebook, by name
     documents: list[str] = field(default_factory=list)  # the names of others, which are not kept
     fingerprint: str = ""  # of the code, checks, limits and library that gave the outcomes
     outcomes: list[Outcome] = field(default_factory=list)
     migrated: bool = False  # from format 1, and its file has not been read since
-    first_read: Notebook | None = None  # what format 1 made of that file, if it missed a picture
+    first_read: Notebook | None = None  # the cells as format 1 stored them, if it missed a picture
 
     @cached_property
     def content(self) -> str:
@@ -94,7 +94,7 @@ class Student:
         return [self.name, *self.former_names]
 
     def receive(self, arrival: Record) -> bool:
-        """Take in a record with one delivery, and say whether it told anything new."""
+        """Take in a record with one delivery, and say whether anything has changed."""
         (delivery,) = arrival.deliveries
         pinned = [record for record in self.records if record.id == self.pinned]
         completed = [old.complete(arrival) for old in self.records if old.migrated]
@@ -112,7 +112,7 @@ class Student:
             return any(completed)
         turn = 1 + max((d.turn for r in self.records for d in r.deliveries), default=0)
         if known := [d for d in record.deliveries if d.sender.order == sender.order]:
-            turn = known[0].turn  # the same delivery, better described
+            turn = known[0].turn  # the same delivery again, with other details
         elif sender.order > max((d.sender.order for d in record.deliveries), default="~"):
             record.notebook = arrival.notebook  # its cells may have been run in another order
         elif arrival.notebook and arrival.notebook.format_1_digest in self.replaced:
@@ -126,7 +126,7 @@ class Student:
 
         def place(arrival: tuple[Delivery, Record]) -> tuple[str, bool, int]:
             delivery, record = arrival
-            if order := delivery.sender.order:  # a file comes before a mended one of that name
+            if order := delivery.sender.order:  # a damaged file sorts before its repair
                 return order, record.notebook is not None, delivery.turn
             before = (d.sender.order for d, _ in arrivals if d.turn < delivery.turn)
             return max(before, default=""), True, delivery.turn

@@ -1,4 +1,4 @@
-"""What to say about a cell's exception."""
+"""Describing a cell's exception, for the student or for the teacher."""
 
 import ast
 import contextlib

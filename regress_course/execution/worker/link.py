@@ -102,7 +102,7 @@ class ToStudent(Link):
 
 
 class ToChecks(Link):
-    """The student's end, where any code may have been changed, so nothing relies on it."""
+    """The student's end. Their code can change it, so the checks trust nothing that it sends."""
 
     simplify = True
 

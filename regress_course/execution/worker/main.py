@@ -1,4 +1,4 @@
-"""A worker's life: one JSON line in and one out for each step, with calls relayed in between.
+"""The worker's main loop: it reads a step as a line of JSON, runs it, and writes the outcome.
 
 Time limits and scores belong to the runner outside. A worker only says how each step ended, and
 the student's is believed only about the student's own cells and about forgeable checks.
@@ -160,7 +160,9 @@ def main() -> None:
     gc.enable()
     reply(settings["token"], *OK)
     for line in requests:
-        if isinstance(session, Student) and line.startswith(RELAY):  # a checker is never read
+        if isinstance(session, Student) and line.startswith(
+            RELAY
+        ):  # a checker answers no call here
             shell.listen()
             try:
                 to_checks.answer(loads(line[1:]))

@@ -1,4 +1,4 @@
-"""IPython's shell with nobody watching: a cell runs as in Jupyter, and its output is dropped."""
+"""Running a cell in IPython, as Jupyter would, and discarding its output."""
 
 import ast
 import contextlib
@@ -30,7 +30,7 @@ class Sink(io.TextIOBase):
     encoding = "utf-8"
 
     def write(self, text: str) -> int:
-        self.room -= len(text) + 10  # a flood of short writes is a flood too
+        self.room -= len(text) + 10  # each write costs extra, so many short ones hit the limit
         if self.room < 0:
             raise TooMuchOutput
         return len(text)

@@ -1,4 +1,4 @@
-"""Values as JSON, for a reader that does not trust the writer.
+"""Converting values to and from JSON, safely even if a student's code wrote that JSON.
 
 Unpacking makes only numbers, strings, arrays, containers and stand-ins for functions. So a check
 never meets an object that equals everything, or that changes when it is looked at twice.
