@@ -1,6 +1,5 @@
 """How verdicts and solutions reach the student, in a notebook, in the book or at a prompt."""
 
-import ast
 import builtins
 import re
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from html import escape
 from typing import Any
 
 from .copying import copied
+from .last_line import execute
 
 _LOOKS = {
     "passed": ("Passed.", "#2e9e68"),
@@ -73,14 +73,5 @@ def private_copy(names: dict[str, Any]) -> dict[str, Any]:
 
 def run(code: str, names: dict[str, Any]) -> None:
     """Run code as a notebook runs a cell, showing the value of its last line."""
-    tree = ast.parse(code)
-    last = tree.body[-1] if tree.body else None
-    shown = last.value if isinstance(last, ast.Expr) and not code.rstrip().endswith(";") else None
-    if shown:
-        tree.body.pop()
-    exec(compile(tree, "<cell>", "exec"), names)
-    if (
-        shown
-        and (value := eval(compile(ast.Expression(shown), "<cell>", "eval"), names)) is not None
-    ):
+    if (value := execute(code, "<cell>", names)) is not None:
         show(value)

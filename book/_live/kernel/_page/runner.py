@@ -1,18 +1,27 @@
-"""Answer the page's calls: run a cell as a notebook would, or put a question to a figure."""
+"""Answer the page's calls: run a cell as a notebook would, or have a figure answer a drag."""
 
-import ast
 import builtins
 import gc
 import json
 import linecache
+import os
 import sys
 import warnings
 from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .names import analyse
 from .outputs import CELL, NeedsNotebook, Output, Stream, bundle, failure, warning
+
+if TYPE_CHECKING:
+    from regresslib._exercises import last_line
+else:
+    # By its path, since importing regresslib imports numpy, which a cell may not want.
+    path = os.path.join(os.path.dirname(__file__), "../regresslib/_exercises/last_line.py")
+    last_line = ModuleType("last_line")
+    SourceFileLoader("last_line", path).exec_module(last_line)
 
 FIGURE = "application/vnd.regresslib.figure+json"
 
@@ -28,27 +37,18 @@ def no_input(prompt: object = "") -> str:
     raise NeedsNotebook("The Python in this page cannot wait for input.")
 
 
-def execute(code: str, file: str, names: dict[str, Any]) -> Any:
-    """Run code, and return the value of its last line unless a semicolon follows that."""
-    lines = code.splitlines(keepends=True)
-    linecache.cache[file] = (len(code), None, lines, file)
+def execute_cell(code: str, file: str, names: dict[str, Any]) -> Any:
+    """Run code so that tracebacks can quote it, and return the value to show."""
+    linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
     try:
-        tree = ast.parse(code, file)
+        return last_line.execute(code, file, names)
     except SyntaxError as error:
-        if (error.text or "").lstrip().startswith(("%", "!")):
+        if error.filename == file and (error.text or "").lstrip().startswith(("%", "!")):
             raise NeedsNotebook("The Python in this page has no % or ! commands.") from None
         raise
-    last = tree.body[-1] if tree.body else None
-    if not isinstance(last, ast.Expr):
-        return exec(compile(tree, file, "exec"), names)
-    tree.body.pop()
-    exec(compile(tree, file, "exec"), names)
-    value = eval(compile(ast.Expression(last.value), file, "eval"), names)
-    after = code.encode().splitlines()[(last.end_lineno or 1) - 1][last.end_col_offset :]
-    return None if after.lstrip().startswith(b";") else value
 
 
-def run(post: Callable[[str], bool], code: str, name: str, apart: bool) -> dict[str, bool]:
+def run(post: Callable[[str], bool], code: str, name: str, isolated: bool) -> dict[str, bool]:
     def send(output: Output) -> bool:
         return post(json.dumps(output, allow_nan=False))
 
@@ -73,11 +73,11 @@ def run(post: Callable[[str], bool], code: str, name: str, apart: bool) -> dict[
     vars(builtins).update(display=display, input=no_input)
     names = vars(sys.modules["__main__"])
     try:
-        if apart:
+        if isolated:
             from regresslib._exercises.showing import private_copy
 
             names = private_copy(names)
-        if (value := execute(code, CELL + name, names)) is not None:
+        if (value := execute_cell(code, CELL + name, names)) is not None:
             display(value)
     except BaseException as error:
         flush()
