@@ -1,4 +1,4 @@
-// What the book's small script, its data files and the page's modules hand to one another.
+// The types shared by book/_static/live.js, the data files that the build writes, and page.js.
 
 /** A cell of a Jupyter notebook, with its source as one string. */
 interface NotebookCell {
@@ -24,7 +24,7 @@ interface Names {
   writes: string[];
 }
 
-/** What book/_static/live.js lends to page.js. */
+/** The addresses and functions that book/_static/live.js gives to page.js. */
 interface Book {
   base: string;
   page: string;
@@ -32,7 +32,7 @@ interface Book {
   saved(): [string, string][];
   load(path: string): Promise<unknown> | undefined;
   addBar(cell: Element): HTMLElement;
-  wayOut(reason: string): HTMLElement;
+  notebookLink(reason: string): HTMLElement;
   saveFile(name: string, text: string): void;
   countChecks(): void;
 }

@@ -1,14 +1,15 @@
-// The page at work. book/_static/live.js loads this on first use, and passes on what the reader does.
+// The entry point of a notebook's page. book/_static/live.js loads it on first use, and passes it
+// each press of a button. Imports point one way: from here to ui/, and on to storage/ and kernel/.
 
 import { createPython } from "./kernel/python.js";
-import { parse, read } from "./storage/notebook.js";
+import { parse, read } from "./storage/ipynb.js";
 import { Work } from "./storage/work.js";
 import { Copies } from "./ui/copies.js";
 import { button, find } from "./ui/dom.js";
 import { clean } from "./ui/markup.js";
 import { board, tell, withdraw } from "./ui/notices.js";
+import { OpenNotebook } from "./ui/open_notebook.js";
 import { progress } from "./ui/progress.js";
-import { Sheet } from "./ui/sheet.js";
 
 /** @param {import("./kernel/python.js").Status} status */
 function onStatus({ state, text }) {
@@ -20,7 +21,7 @@ function onStatus({ state, text }) {
 export class Page {
   /** @type {Copies | undefined} */
   copies;
-  unopen = button("", () => this.sheet.untake());
+  undoButton = button("", () => this.current.undoImport());
 
   /** @param {Book} book */
   constructor(book) {
@@ -52,28 +53,28 @@ export class Page {
     };
     const key = release ? `seed-${release.seed}` : "book";
     const name = `${book.page.split("/").at(-1)}.ipynb`;
-    this.own = new Sheet({ key, name, time: Date.now(), notebook }, cells, shared);
-    find(".rl-work .rl-buttons").append(this.unopen);
+    this.own = new OpenNotebook({ key, name, time: Date.now(), notebook }, cells, shared);
+    find(".rl-work .rl-buttons").append(this.undoButton);
     find(".rl-work").append(this.own.orphans);
     if (release) this.copies = new Copies(this.own, shared);
     this.#refresh();
-    if (this.sheet.orphans.children.length) {
-      const show = () => this.sheet.orphans.scrollIntoView({ block: "center" });
+    if (this.current.orphans.children.length) {
+      const show = () => this.current.orphans.scrollIntoView({ block: "center" });
       tell("news", "The book no longer has a cell that you edited. Your text is kept.", {
         "Show it": show,
       });
     }
     for (const change of ["storage", "pageshow"]) {
       addEventListener(change, () => {
-        this.sheet.follow();
+        this.current.follow();
         this.copies?.list();
         this.#refresh();
       });
     }
   }
 
-  get sheet() {
-    return this.copies?.sheet ?? this.own;
+  get current() {
+    return this.copies?.current ?? this.own;
   }
 
   #saved() {
@@ -83,11 +84,11 @@ export class Page {
   }
 
   #refresh() {
-    const { replaced } = this.sheet;
-    this.unopen.hidden = !replaced;
-    this.unopen.textContent = `Undo opening ${replaced?.name}`;
+    const { replaced } = this.current;
+    this.undoButton.hidden = !replaced;
+    this.undoButton.textContent = `Undo opening ${replaced?.name}`;
     // The blank handout is not what to hand in.
-    const begun = this.sheet.cells.some((cell) => cell.source !== cell.original);
+    const begun = this.current.cells.some((cell) => cell.source !== cell.original);
     find(".launch a[download]").hidden = Boolean(this.copies && begun);
   }
 
@@ -97,24 +98,24 @@ export class Page {
     else if (!document.querySelector("[data-topic=storage]")) {
       const cause = error.name === "QuotaExceededError" ? "full" : "blocked";
       const text = `Your work is not being saved: this browser's storage is ${cause}. Download it before you leave the page.`;
-      tell("storage", text, { Download: () => this.sheet.download() });
+      tell("storage", text, { Download: () => this.current.download() });
     }
   }
 
   /** @param {Element | null | undefined} inside */
   #cell(inside) {
-    return this.sheet.cells.find(({ root }) => root.contains(inside ?? null));
+    return this.current.cells.find(({ root }) => root.contains(inside ?? null));
   }
 
   /** @param {string} action @param {Element | null} [root] the cell whose button it is */
   async press(action, root) {
     const cell = this.#cell(root);
     withdraw("news");
-    if (cell) this.sheet.run(cell);
-    else if (action === "download") this.sheet.download();
-    else if (action === "resetAll") this.sheet.resetAll();
+    if (cell) this.current.run(cell);
+    else if (action === "download") this.current.download();
+    else if (action === "resetAll") this.current.resetAll();
     else if (action === "runAll") {
-      await this.sheet
+      await this.current
         .runAll()
         .catch((error) => error.name === "PythonError" && tell("python", error.message));
     }
@@ -126,7 +127,7 @@ export class Page {
     try {
       const notebook = await read(file);
       if (this.copies) this.copies.open(notebook, file.name);
-      else this.sheet.take(notebook, file.name);
+      else this.current.importCells(notebook, file.name);
     } catch (error) {
       tell("refusal", `${file.name} was not opened: ${/** @type {Error} */ (error).message}.`);
     }
@@ -137,7 +138,7 @@ export class Page {
     const cell = this.#cell(figure);
     if (!cell?.shown) throw new Error("Run the figure's cell first.");
     const index = [...cell.output.querySelectorAll(".rl-figure")].indexOf(figure);
-    return { reply: await this.sheet.runner.ask(cell, index, request), clean };
+    return { reply: await this.current.scheduler.ask(cell, index, request), clean };
   }
 }
 

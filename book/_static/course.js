@@ -1,3 +1,5 @@
+// Small aids to reading, on every page: wide boxes, search hits, punctuation and Notice boxes.
+
 // A formula, table or block of code that is wider than the page scrolls inside its own box.
 // The keyboard must be able to reach such a box, and which ones they are depends on the width.
 function markWideBoxes() {
@@ -73,6 +75,16 @@ function openNotice({ target }) {
   }
 }
 
+// The theme opens its search on Ctrl+K wherever the caret is. In a box, the keys are the box's.
+/** @param {KeyboardEvent} event */
+function keepKeysInBoxes(event) {
+  const [target] = /** @type {HTMLElement[]} */ (event.composedPath());
+  const box = target.isContentEditable || target.matches?.(".bd-article :is(input, textarea)");
+  const held = /Mac|iPhone/.test(navigator.platform) ? event.metaKey : event.ctrlKey;
+  if (box && held && !event.shiftKey && /^k$/i.test(event.key)) event.stopImmediatePropagation();
+}
+
+addEventListener("keydown", keepKeysInBoxes, true);
 addEventListener("rl-moved", openNotice);
 addEventListener("click", ({ target }) => {
   // On a phone, "On this page" is a dialogue, which would stay over the section that it led to.

@@ -1,4 +1,4 @@
-// What every page needs in order to offer Python: Run buttons, and the count of passed checks.
+// Add the Run buttons to a page, and the count of passed checks to its contents list.
 // The editor and the rest, from book/_live, are loaded when the reader first uses them.
 (() => {
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
@@ -75,12 +75,12 @@
     }
   }
 
-  /** Give a cell its row of buttons or, if it cannot run here, the way to a notebook.
+  /** Give a cell its row of buttons or, if it cannot run here, a link to a full notebook.
    * @param {Element} cell */
   function addBar(cell) {
     const bar = make("div", "rl-bar");
     if (cell.matches(".tag_needs-notebook")) {
-      bar.append(wayOut("This cell needs a full notebook. "));
+      bar.append(notebookLink("This cell needs a full notebook. "));
     } else if (!cell.matches(".rl-written")) {
       const run = Object.assign(make("button", "rl-run", "Run"), { title: "Shift+Enter" });
       run.dataset.rl = "run";
@@ -91,7 +91,7 @@
   }
 
   /** @param {string} reason */
-  function wayOut(reason) {
+  function notebookLink(reason) {
     const link = document.querySelector(".launch .launch-hub, .launch a:last-child");
     const sentence = make("p", "rl-note", reason);
     sentence.append(
@@ -102,6 +102,9 @@
 
   /** @type {import("../_live/page.js").Page | undefined} */
   let started;
+  /** Pending from a dead key or an input method's first key, until the character is whole.
+   * @type {Promise<unknown> | undefined} */
+  let composing;
 
   async function start() {
     if (started) return started;
@@ -126,6 +129,7 @@
     }
     document.querySelector(".rl-unloaded")?.remove();
     document.documentElement.toggleAttribute("data-rl-live", true);
+    while (composing) await composing; // An editor that came now would break the character in two.
     const base = new URL("_static/live/", root).href;
     started ??= window.regresslibPage({
       base,
@@ -134,7 +138,7 @@
       saved: () => saved(page),
       load,
       addBar,
-      wayOut,
+      notebookLink,
       saveFile,
       countChecks,
     });
@@ -146,7 +150,7 @@
 
   /** Until its editor has loaded, a cell's own text takes the keys, so that none are lost.
    * @param {Element} cell */
-  function standIn(cell) {
+  function makeEditable(cell) {
     const written = cell.matches(".rl-written");
     if (written) {
       const input = make("div", "cell_input");
@@ -165,9 +169,20 @@
     Object.assign(text, { role: "textbox", ariaMultiLine: "true", ariaLabel });
     text.oninput = () => text.toggleAttribute("data-typed", true);
     text.onfocus = () => use();
+    text.addEventListener("compositionstart", () => {
+      composing = new Promise((resolve) => {
+        text.addEventListener(
+          "compositionend",
+          () => {
+            composing = undefined;
+            setTimeout(resolve); // Safari puts the character in after this event.
+          },
+          { once: true },
+        );
+      });
+    });
     text.onkeydown = (event) => {
-      event.stopPropagation();
-      if (event.key !== "Enter" || !event.shiftKey) return;
+      if (event.key !== "Enter" || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
       use((loaded) => loaded.press("run", cell));
     };
@@ -177,7 +192,7 @@
     const tools = /** @type {HTMLElement} */ (document.querySelector(".rl-work"));
     const chooser = /** @type {HTMLInputElement} */ (tools.querySelector("input"));
     tools.hidden = false;
-    document.querySelectorAll(".cell[id^=cell-]").forEach(standIn);
+    document.querySelectorAll(".cell[id^=cell-]").forEach(makeEditable);
     chooser.onchange = () => {
       const [file] = chooser.files ?? [];
       use((loaded) => loaded.open(file)).then(() => (chooser.value = ""));

@@ -3,7 +3,7 @@
 /** @type {Map<string, number>} */
 const numbers = new Map();
 
-/** A number that stands for a text. @param {string} text */
+/** The same number for the same text, and a new one for new text. @param {string} text */
 function numbered(text) {
   if (!numbers.has(text)) numbers.set(text, numbers.size);
   return /** @type {number} */ (numbers.get(text));
@@ -18,14 +18,15 @@ export class Needs {
    * @type {number[]} */
   versions = [];
 
-  /** @param {(Names & {source: string, shared: boolean, apart?: boolean})[]} cells
+  /** @param {(Names & {source: string, shared: boolean, isolated?: boolean})[]} cells
    * Only a shared cell supplies others, except that an exercise supplies its own solution. */
   constructor(cells) {
     this.cells = cells;
     /** @type {Map<string, number>} */
     const latest = new Map();
     cells.forEach((cell, position) => {
-      const starter = cell.apart && !cells[position - 1]?.apart ? cells[position - 1] : undefined;
+      const starter =
+        cell.isolated && !cells[position - 1]?.isolated ? cells[position - 1] : undefined;
       const supplier = (/** @type {string} */ name) =>
         starter?.writes.includes(name) ? position - 1 : (latest.get(name) ?? -1);
       const suppliers = new Map(cell.reads.map((name) => [name, supplier(name)]));
@@ -62,7 +63,7 @@ export class Needs {
     }
   }
 
-  /** Go through a plan on paper, to find a cell that it lacks.
+  /** The first cell that a plan needs and lacks. Nothing is run.
    * @param {number[]} plan @param {Map<string, number>} held */
   #firstMissing(plan, held) {
     for (const position of plan) {

@@ -6,7 +6,7 @@ import { allowance } from "./limits.js";
 /**
  * @typedef {{output_type: string, [field: string]: any}} Output An output in nbformat's shape.
  * @typedef {{state: "starting" | "ready" | "failed", text: string}} Status
- * @typedef {{name?: string, apart?: boolean, onOutput?: (output: Output) => void}} RunOptions
+ * @typedef {{name?: string, isolated?: boolean, onOutput?: (output: Output) => void}} RunOptions
  */
 
 // In the order that the worker needs them.
@@ -161,12 +161,12 @@ export function createPython({ base, onStatus = () => {} }) {
 
   return {
     /**
-     * Run a cell. `name` labels it in tracebacks and keys its figures. `apart` runs it on a copy
-     * of the variables.
+     * Run a cell. `name` labels it in tracebacks and keys its figures. `isolated` runs it on a
+     * copy of the variables.
      * @param {string} code @param {RunOptions} [options] @returns {Promise<{ok: boolean}>}
      */
-    run: (code, { name = "cell", apart = false, onOutput } = {}) =>
-      started().call("run", [code, name, apart], onOutput),
+    run: (code, { name = "cell", isolated = false, onOutput } = {}) =>
+      started().call("run", [code, name, isolated], onOutput),
     /**
      * The answer of the index-th figure that the cell `name` last displayed.
      * @param {string} name @param {number} index @param {unknown} request @returns {Promise<any>}

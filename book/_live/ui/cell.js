@@ -1,6 +1,6 @@
 // One cell on the page: its editor, its buttons and its output.
 
-import { tagged } from "../storage/notebook.js";
+import { tagged } from "../storage/ipynb.js";
 import { button, element, find } from "./dom.js";
 import { editor } from "./editor.js";
 import { prose, typeset } from "./markup.js";
@@ -11,7 +11,8 @@ import { append, CHECK } from "./outputs.js";
 const PREVIEW_DELAY = 250;
 
 export class Cell {
-  /** The code that gave the output on show. @type {import("../kernel/needs.js").Needs | undefined} */
+  /** The page's code as it was when the output on show was made.
+   * @type {import("../kernel/needs.js").Needs | undefined} */
   shown;
   /** Its source when it joined the queue to run. @type {string | undefined} */
   waiting;
@@ -20,17 +21,17 @@ export class Cell {
   previewTimer = 0;
 
   /** @param {NotebookCell} cell @param {HTMLElement} root @param {string} name
-   * @param {import("./sheet.js").Sheet} sheet */
-  constructor(cell, root, name, sheet) {
+   * @param {import("./open_notebook.js").OpenNotebook} notebook */
+  constructor(cell, root, name, notebook) {
     this.root = root;
     this.name = name;
-    this.sheet = sheet;
+    this.notebook = notebook;
     this.id = cell.id;
     this.source = this.original = cell.source;
     this.attachments = cell.attachments;
     this.code = cell.cell_type === "code";
-    this.apart = tagged(cell, "solution");
-    this.shared = !this.apart && !tagged(cell, "exercise");
+    this.isolated = tagged(cell, "solution");
+    this.shared = !this.isolated && !tagged(cell, "exercise");
     this.isCheck = this.code && Boolean(cell.metadata.nbgrader?.grade);
 
     this.bar = find(".rl-bar", root);
@@ -60,7 +61,7 @@ export class Cell {
       code: this.code,
       locked,
       onChange: (source) => this.typed(source),
-      onRun: () => sheet.run(this),
+      onRun: () => notebook.run(this),
     });
     if (!this.code) this.preview();
   }
@@ -71,7 +72,7 @@ export class Cell {
     this.say("");
     if (!this.code) this.preview();
     const passed = Boolean(this.edit?.passed && !this.edit.reset);
-    this.sheet.save(this, { source, base: this.original, passed });
+    this.notebook.save(this, { source, base: this.original, passed });
   }
 
   /** Show what is saved for this cell, here or by another tab.
@@ -98,14 +99,14 @@ export class Cell {
 
   reset(time = Date.now()) {
     this.say("");
-    if (this.edit && !this.edit.reset) this.sheet.save(this, { ...this.edit, reset: time });
+    if (this.edit && !this.edit.reset) this.notebook.save(this, { ...this.edit, reset: time });
     if (!this.code) return;
     this.output.replaceChildren(...this.published);
-    this.shown = this.published.length ? this.sheet.runner.published : undefined;
+    this.shown = this.published.length ? this.notebook.scheduler.published : undefined;
   }
 
   undo() {
-    if (this.edit) this.sheet.save(this, { ...this.edit, reset: undefined });
+    if (this.edit) this.notebook.save(this, { ...this.edit, reset: undefined });
   }
 
   /** @param {(string | Node)[]} words */
@@ -168,7 +169,7 @@ export class Cell {
       /** @param {import("../kernel/python.js").Output} made */
       add: (made) => {
         clear();
-        if (made.data?.[CHECK]) this.#judged(made.data[CHECK]);
+        if (made.data?.[CHECK]) this.#saveVerdict(made.data[CHECK]);
         drawing = drawing.then(() => append(this, made));
       },
       /** @param {boolean | undefined} ok undefined if the run was cut short */
@@ -185,11 +186,11 @@ export class Cell {
   }
 
   /** Only the check that the exercise came with counts. @param {{name: string, status: string}} verdict */
-  #judged({ name, status }) {
-    if (this.shared || this.apart || !this.original.includes(`"${name}"`)) return;
+  #saveVerdict({ name, status }) {
+    if (this.shared || this.isolated || !this.original.includes(`"${name}"`)) return;
     const passed = status === "passed";
     if (!passed && (!this.edit?.passed || this.edit.reset)) return;
     const base = this.edit && this.source !== this.original ? this.edit.base : this.original;
-    this.sheet.save(this, { source: this.source, base, passed });
+    this.notebook.save(this, { source: this.source, base, passed });
   }
 }

@@ -1,3 +1,5 @@
+// Short ways to make and find elements.
+
 /** An element with a class and children. Strings among the children stay text.
  * @template {keyof HTMLElementTagNameMap} T
  * @param {T} tag @param {string} className @param {(Node | string)[]} children */

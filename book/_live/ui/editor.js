@@ -16,6 +16,9 @@ const MOST_CHARACTERS = 50_000;
 
 const fromPage = Annotation.define();
 
+// Windows reports AltGr as Ctrl with Alt, and French and German keyboards type a backslash so.
+const editingKeys = defaultKeymap.filter(({ key }) => key !== "Mod-Alt-\\");
+
 const python = [
   pythonLanguage,
   indentUnit.of("    "),
@@ -82,7 +85,7 @@ export function editor(listing, { source, label, code, locked, onChange, onRun }
       keymap.of([
         { key: "Shift-Enter", run },
         { key: "Mod-Enter", run },
-        ...defaultKeymap,
+        ...editingKeys,
         ...historyKeymap,
       ]),
       history(),

@@ -1,6 +1,6 @@
-// A notebook from a file, laid out as the book lays out its own.
+// Make the page's elements for a notebook that the reader opened from a file.
 
-import { tagged } from "../storage/notebook.js";
+import { tagged } from "../storage/ipynb.js";
 import { element } from "./dom.js";
 import { prose } from "./markup.js";
 
@@ -32,7 +32,7 @@ function box(cell, book) {
 }
 
 /** The page's elements for a notebook, its title first.
- * @param {import("./sheet.js").Copy} copy @param {Book} book @returns {Element[]} */
+ * @param {import("./open_notebook.js").Copy} copy @param {Book} book @returns {Element[]} */
 export function layOut({ name, notebook: { cells } }, book) {
   const parts = cells.flatMap((cell) =>
     editable(cell, cells)

@@ -1,4 +1,4 @@
-// What a cell's code sent back, on the page.
+// Show a cell's outputs: printed text, figures, HTML and errors.
 import { element } from "./dom.js";
 import { clean, prose, typeset } from "./markup.js";
 
@@ -33,7 +33,7 @@ function traceback(error, cell) {
     .join("\n")
     .split(/^(cell \d+)(?=, line )/m);
   return parts.map((part) => {
-    const named = cell.sheet.cells.find(({ name }) => name === part);
+    const named = cell.notebook.cells.find(({ name }) => name === part);
     if (named === cell) return "This cell";
     return named?.link("An earlier cell") ?? part;
   });
@@ -42,7 +42,7 @@ function traceback(error, cell) {
 /** Add one output, in nbformat's shape, to a cell's area.
  * @param {import("./cell.js").Cell} cell @param {import("../kernel/python.js").Output} output */
 export async function append(cell, output) {
-  const [area, book] = [cell.output, cell.sheet.book];
+  const [area, book] = [cell.output, cell.notebook.book];
   const kind = output.name === "stderr" ? "rl-warning" : "rl-printed";
   if (output.output_type === "stream" && area.lastElementChild?.matches(`.${kind}`)) {
     area.lastElementChild.firstElementChild?.append(String(output.text));
@@ -53,7 +53,7 @@ export async function append(cell, output) {
     box.classList.add(kind);
     box.append(listing(String(output.text)));
   } else if (output.ename === "NeedsNotebook") {
-    box.append(book.wayOut(`${output.evalue} `));
+    box.append(book.notebookLink(`${output.evalue} `));
   } else if (output.output_type === "error") {
     box.classList.add("rl-error");
     box.append(listing(...traceback(output, cell)));

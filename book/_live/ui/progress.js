@@ -2,7 +2,7 @@
 import { button, element } from "./dom.js";
 import { board } from "./notices.js";
 
-const PATIENCE = 400; // Milliseconds. A figure's quick answers show no progress.
+const DELAY = 400; // Milliseconds. A figure's quick answers show no progress.
 
 const words = Object.assign(element("span", ""), { role: "status" });
 const stop = button("Stop", () => {});
@@ -14,13 +14,13 @@ function show() {
 }
 
 export const progress = {
-  /** @param {HTMLElement | null} bar a cell's buttons; without one, the foot of the window
+  /** @param {{bar: HTMLElement} | null} cell where to show it; without one, the foot of the window
    * @param {() => void} onStop */
-  begin(bar, onStop) {
+  begin(cell, onStop) {
     stop.onclick = onStop;
     progress.say("Running…");
-    if (bar) bar.prepend(strip);
-    else timer = window.setTimeout(() => board.append(strip), PATIENCE);
+    if (cell) cell.bar.prepend(strip);
+    else timer = window.setTimeout(() => board.append(strip), DELAY);
   },
   /** @param {string} text */
   say(text) {

@@ -4,9 +4,10 @@ import Notes from "reveal.js/plugin/notes";
 import { all, find } from "../../_live/ui/dom.js";
 import { offerDragging } from "./dragging.js";
 import { fitFigure } from "./figures.js";
-import { paginate } from "./pages.js";
+import { listenForKeys } from "./keys.js";
+import { paginate } from "./paginate.js";
 import { offerRecall } from "./recall.js";
-import { figureKeys, leavesKey, mirrorSliders, showAnswers } from "./remote.js";
+import { figureKeys, mirrorSliders, showAnswers } from "./sliders.js";
 import { writeTimes } from "./times.js";
 
 const page = document.documentElement;
@@ -80,7 +81,6 @@ async function start() {
     defaultTiming: /** @type {any} */ (0), // This turns on the pacing timer.
     pdfSeparateFragments: false,
     pdfMaxPagesPerSlide: 1,
-    keyboardCondition: /** @type {any} */ (leavesKey),
     plugins: [Notes],
   });
 
@@ -98,10 +98,11 @@ async function start() {
   figureKeys(deck);
   offerRecall(deck);
   mirrorSliders(query.has("postMessageEvents"));
-  // The speaker's previews are pictures of the deck, and have no Python of their own.
+  // The previews in the speaker's window start no Python of their own.
   if (!query.has("receiver")) offerDragging();
   Object.assign(window, { Reveal: deck }); // as in any reveal.js deck, for tools that drive one
   await deck.initialize();
+  listenForKeys(deck);
   page.toggleAttribute("data-ready", true);
 }
 

@@ -1,8 +1,8 @@
-// Handles are answered by the same Python as in the chapter's page. It starts at the first drag.
+// Redraw a dragged figure with the same Python as the chapter's page. It starts at the first drag.
 
 import { createPython } from "../../_live/kernel/python.js";
-import { Runner } from "../../_live/kernel/runner.js";
-import { tagged } from "../../_live/storage/notebook.js";
+import { Scheduler } from "../../_live/kernel/scheduler.js";
+import { tagged } from "../../_live/storage/ipynb.js";
 import { clean } from "../../_live/ui/markup.js";
 
 const page = document.documentElement;
@@ -14,7 +14,7 @@ async function start() {
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
   const { cells, names } = window.regresslibNotebook;
-  // Nothing here is edited, so a cell is only what the runner reads of one.
+  // Nothing here is edited, so a cell is only what the scheduler reads of one.
   const fixed = cells.map((cell) => ({
     name: cell.id,
     source: cell.source,
@@ -22,7 +22,7 @@ async function start() {
     shared: !tagged(cell, "solution") && !tagged(cell, "exercise"),
     published: [cell],
   }));
-  return new Runner(
+  return new Scheduler(
     createPython({ base: "../_static/live/" }),
     /** @type {any} */ (fixed),
     new Map(cells.map(({ id, source }) => [source, names[id]])),
@@ -30,14 +30,14 @@ async function start() {
 }
 
 export function offerDragging() {
-  /** @type {Runner | undefined} */
-  let runner;
+  /** @type {Scheduler | undefined} */
+  let scheduler;
   /** @param {Element} figure @param {unknown} request */
   async function ask(figure, request) {
-    runner ??= await start();
+    scheduler ??= await start();
     const { cell: id, figure: index = 0 } = figure.closest("section")?.dataset ?? {};
-    const [cell] = runner.cells.filter(({ name }) => name === id);
-    return { reply: await runner.ask(cell, Number(index), request), clean };
+    const [cell] = scheduler.cells.filter(({ name }) => name === id);
+    return { reply: await scheduler.ask(cell, Number(index), request), clean };
   }
   addEventListener("rl-ask", (event) => {
     const { target, detail } = /** @type {CustomEvent} */ (event);

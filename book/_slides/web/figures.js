@@ -1,6 +1,6 @@
 // Make a live figure as large as its slide allows. Its parts are in a shadow root.
 import { all, element } from "../../_live/ui/dom.js";
-import sheet from "./figure.css" with { type: "text" };
+import css from "./figure.css" with { type: "text" };
 
 const LABEL = 20; // The size in pixels that axes' labels are raised to, if they have the room.
 const SHORTEST_TRACK = 240;
@@ -40,7 +40,7 @@ export async function fitFigure(host) {
   await mounted(host);
   const root = /** @type {ShadowRoot} */ (host.shadowRoot);
   const slide = /** @type {HTMLElement} */ (host.closest("section"));
-  const style = root.appendChild(element("style", "", sheet));
+  const style = root.appendChild(element("style", "", css));
   for (const slider of root.querySelectorAll("input")) slider.dataset.opening = slider.value;
   host.toggleAttribute("data-prevent-swipe", true);
   pairSliders(host, root);

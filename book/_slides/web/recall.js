@@ -1,4 +1,4 @@
-// Nobody in a hall remembers what (3.2) said. A click on a reference, or R, brings it back.
+// Show the formula or theorem that a slide cites, on a click on the reference or on R.
 import { all, find } from "../../_live/ui/dom.js";
 
 /** @param {import("reveal.js").RevealApi} deck */

@@ -1,4 +1,4 @@
-// Head each slide's notes with its minutes, and with the time on the speaker's timer at its end.
+// Begin each slide's notes with its minutes, and the time by which it should end.
 import { element, find } from "../../_live/ui/dom.js";
 
 /** As the speaker view's timer shows it. @param {number} minutes */

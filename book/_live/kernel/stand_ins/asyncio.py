@@ -1,4 +1,4 @@
-"""Pyodide imports asyncio as it starts, which takes long. Cells never await, so this will do.
+"""In place of asyncio, which Pyodide imports slowly as it starts. Cells never await.
 
 The cell runner hides it, so that a cell which imports asyncio is told that it is missing.
 """

@@ -1,4 +1,4 @@
-// Fit a slide's blocks to the screen, where their true sizes are known.
+// Choose each slide's size of type, and continue on further slides whatever still does not fit.
 import { all, find } from "../../_live/ui/dom.js";
 
 // Sizes of type, in pixels of a slide 720 high. Below the last, it would not read from the back.

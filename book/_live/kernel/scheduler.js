@@ -1,11 +1,17 @@
 // Runs a cell after the cells that it needs, and keeps track of what Python holds.
 
-import { progress } from "../ui/progress.js";
 import { Needs } from "./needs.js";
 
-/** @typedef {import("../ui/cell.js").Cell} Cell */
+/** @typedef {import("../ui/cell.js").Cell} Cell
+ * @typedef {object} Progress Shows the reader what is running.
+ * @property {(cell: Cell | null, onStop: () => void) => void} begin
+ * @property {(text: string) => void} say
+ * @property {() => void} end */
 
-export class Runner {
+/** @type {Progress} */
+const UNSEEN = { begin() {}, say() {}, end() {} };
+
+export class Scheduler {
   /** The version of the cell that last wrote each of Python's names. @type {Map<string, number>} */
   held = new Map();
   /** The version of each cell whose figures Python has. @type {Map<Cell, number>} */
@@ -15,8 +21,9 @@ export class Runner {
   stopper = new AbortController();
 
   /** @param {ReturnType<typeof import("./python.js").createPython>} python @param {Cell[]} cells
-   * @param {Map<string, Names>} names what is known so far of each source */
-  constructor(python, cells, names) {
+   * @param {Map<string, Names>} names what each source reads and writes, where that is known */
+  constructor(python, cells, names, progress = UNSEEN) {
+    this.progress = progress;
     this.python = python;
     this.cells = cells;
     this.names = names;
@@ -31,8 +38,8 @@ export class Runner {
       const names = [this.names.get(source), this.names.get(cell.original)].find(
         (found) => found?.reads.length || found?.writes.length,
       );
-      const { shared, apart } = cell;
-      return { source, shared, apart, ...(names ?? { reads: [], writes: [] }) };
+      const { shared, isolated } = cell;
+      return { source, shared, isolated, ...(names ?? { reads: [], writes: [] }) };
     });
     return new Needs(described);
   }
@@ -58,10 +65,10 @@ export class Runner {
     cell.waiting = cell.source;
     cell.say("Waiting for another cell…");
     try {
-      await this.#inTurn(cell.bar, async (signal) => {
+      await this.#enqueue(cell, async (signal) => {
         cell.waiting = undefined;
         cell.say("");
-        await this.#reach(cell, await this.#analysed(), signal, true);
+        await this.#runWithNeeds(cell, await this.#analysed(), signal, true);
       });
     } catch (error) {
       cell.waiting = undefined;
@@ -73,27 +80,27 @@ export class Runner {
 
   /** Run every cell but the solutions from a clean start, and return those that failed. */
   runAll() {
-    return this.#inTurn(null, async (signal) => {
+    return this.#enqueue(null, async (signal) => {
       const needs = await this.#analysed();
       await this.python.reset();
       this.#forget();
-      const cells = this.cells.filter((cell) => !cell.apart);
+      const cells = this.cells.filter((cell) => !cell.isolated);
       const failed = [];
       for (const [done, cell] of cells.entries()) {
         const text = `Running cell ${done + 1} of ${cells.length}…`;
-        if (!(await this.#reach(cell, needs, signal, true, text))) failed.push(cell);
+        if (!(await this.#runWithNeeds(cell, needs, signal, true, text))) failed.push(cell);
       }
       return failed;
     }).finally(() => this.markStale());
   }
 
-  /** Put a request to a figure. Only the code that drew it runs, whatever the editors now hold.
+  /** Pass a drag to a figure. Only the code that drew it runs, whatever the editors now hold.
    * @param {Cell} cell @param {number} index @param {unknown} request */
   ask(cell, index, request) {
-    return this.#inTurn(null, async (signal) => {
+    return this.#enqueue(null, async (signal) => {
       const [needs, at] = [/** @type {Needs} */ (cell.shown), this.cells.indexOf(cell)];
       if (this.drawn.get(cell) !== needs.versions[at] || !needs.intact(at, this.held)) {
-        const ok = await this.#reach(cell, needs, signal, false);
+        const ok = await this.#runWithNeeds(cell, needs, signal, false);
         if (!ok)
           throw new Error("The figure's code stopped with an error. Run its cell to see it.");
       }
@@ -106,20 +113,20 @@ export class Runner {
     this.drawn.clear();
   }
 
-  /** Do a job after those before it, with its progress shown in `place`.
-   * @template T @param {HTMLElement | null} place @param {(signal: AbortSignal) => Promise<T>} job */
-  #inTurn(place, job) {
+  /** Do a job after those before it, with its progress shown on a cell, if it has one.
+   * @template T @param {Cell | null} cell @param {(signal: AbortSignal) => Promise<T>} job */
+  #enqueue(cell, job) {
     const { signal } = this.stopper;
     const result = this.queue.then(async () => {
       signal.throwIfAborted();
-      progress.begin(place, () => this.stop());
+      this.progress.begin(cell, () => this.stop());
       try {
         return await job(signal);
       } catch (error) {
         if (/^(Unavailable|Crashed)$/.test(/** @type {Error} */ (error).name)) this.stop();
         throw error;
       } finally {
-        progress.end();
+        this.progress.end();
       }
     });
     this.queue = result.catch(() => {});
@@ -135,18 +142,18 @@ export class Runner {
     return this.needs((cell) => sources.get(cell) ?? "");
   }
 
-  /** Run the target after whatever it lacks, and say whether it ran to its end.
+  /** Run the target after the cells that it still needs, and say whether it ran to its end.
    * @param {Cell} target @param {Needs} needs @param {AbortSignal} signal
    * @param {boolean} visibly whether outputs may be replaced @param {string} [text] */
-  async #reach(target, needs, signal, visibly, text) {
+  async #runWithNeeds(target, needs, signal, visibly, text) {
     const plan = needs.plan(this.cells.indexOf(target), this.held);
     let ok = true;
     for (const [done, at] of plan.entries()) {
       const cell = this.cells[at];
       const earlier = `Running the cells that it needs: ${done + 1} of ${plan.length - 1}…`;
-      progress.say(text ?? (cell === target ? "Running…" : earlier));
-      const news = cell === target || cell.shown?.versions[at] !== needs.versions[at];
-      ok = await this.#execute(at, needs, signal, visibly && news, cell === target);
+      this.progress.say(text ?? (cell === target ? "Running…" : earlier));
+      const changed = cell === target || cell.shown?.versions[at] !== needs.versions[at];
+      ok = await this.#execute(at, needs, signal, visibly && changed, cell === target);
       if (!ok && cell !== target && !cell.isCheck) {
         if (visibly) target.blockedBy(cell);
         return false;
@@ -161,12 +168,12 @@ export class Runner {
     const cell = this.cells[at];
     const { source, writes } = needs.cells[at];
     signal.throwIfAborted();
-    if (cell.shared) await this.#dropStrays(needs.suppliers[at]);
+    if (cell.shared) await this.#forgetUndefined(needs.suppliers[at]);
     const output = show ? cell.newOutput(needs) : undefined;
     let ok;
     try {
       const code = show || wanted ? source : `${source}\npass`;
-      const options = { name: cell.name, apart: cell.apart, onOutput: output?.add };
+      const options = { name: cell.name, isolated: cell.isolated, onOutput: output?.add };
       ({ ok } = await this.python.run(code, options));
     } finally {
       await output?.end(ok);
@@ -174,14 +181,14 @@ export class Runner {
     signal.throwIfAborted();
     if (show && wanted && !cell.output.children.length) cell.say("Done.");
     const version = ok ? needs.versions[at] : -1;
-    if (!cell.apart) for (const name of writes) this.held.set(name, version);
+    if (!cell.isolated) for (const name of writes) this.held.set(name, version);
     this.drawn.set(cell, show || wanted ? version : -1);
     return ok;
   }
 
   /** Remove names that no cell above defines, so that deleted code cannot go on passing a check.
    * @param {Map<string, number>} suppliers */
-  async #dropStrays(suppliers) {
+  async #forgetUndefined(suppliers) {
     const strays = [...suppliers].filter(([name, at]) => at < 0 && this.held.delete(name));
     const lines = strays.map(([name]) => `globals().pop(${JSON.stringify(name)}, None);`);
     if (lines.length) await this.python.run(lines.join("\n"));

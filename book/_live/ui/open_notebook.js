@@ -1,20 +1,21 @@
-// One copy of a notebook as the reader works in it: its cells, their saved edits and their runner.
+// The notebook that is open in the page: its cells, their saved edits, and running them.
 
-import { Runner } from "../kernel/runner.js";
-import { tagged, write } from "../storage/notebook.js";
+import { Scheduler } from "../kernel/scheduler.js";
+import { tagged, write } from "../storage/ipynb.js";
 import { Cell } from "./cell.js";
 import { button, element } from "./dom.js";
 import { tell } from "./notices.js";
+import { progress } from "./progress.js";
 
 /** @typedef {import("../storage/work.js").Edit} Edit
  * @typedef {{key: string, name: string, time: number, notebook: Notebook}} Copy
- * @typedef {{book: Book, work: import("../storage/work.js").Work, python: Runner["python"],
+ * @typedef {{book: Book, work: import("../storage/work.js").Work, python: Scheduler["python"],
  *   names: Map<string, Names>, onSave: () => void}} Shared */
 
 /** The id of the cell that unzips a handout's data files. */
 const FILES = "given-files";
 
-/** Any cell may open a file, so each is taken to use a name that that cell binds.
+/** Make every cell need the one that unzips the files, by adding its import to what each reads.
  * @param {Shared["python"]} python @returns {Shared["python"]} */
 const needingFiles = (python) => ({
   ...python,
@@ -25,7 +26,7 @@ const needingFiles = (python) => ({
     })),
 });
 
-export class Sheet {
+export class OpenNotebook {
   /** Edits to cells that this edition of the book no longer has. */
   orphans = element("div", "rl-orphans");
 
@@ -56,10 +57,11 @@ export class Sheet {
         );
       });
     const files = this.cells.some((cell) => cell.id === FILES);
-    this.runner = new Runner(
+    this.scheduler = new Scheduler(
       files ? needingFiles(python) : python,
       this.cells.filter((cell) => cell.code),
       files ? new Map() : names,
+      progress,
     );
     const early = this.cells.filter((cell) => cell.source !== cell.original);
     for (const [cell, source] of new Map(early.map((cell) => [cell, cell.source]))) {
@@ -74,7 +76,7 @@ export class Sheet {
     return new Map(found.filter(([, edit]) => typeof edit?.source === "string"));
   }
 
-  /** Bring the page into line with what is saved. */
+  /** Show what is saved, whether by this tab or by another. */
   follow() {
     const edits = this.edits();
     for (const cell of this.cells) {
@@ -83,7 +85,7 @@ export class Sheet {
     }
     const orphans = [...edits].filter(([, edit]) => edit.source !== edit.base && !edit.reset);
     this.orphans.replaceChildren(...orphans.map(([id, edit]) => this.#orphan(id, edit)));
-    queueMicrotask(() => this.runner.markStale());
+    queueMicrotask(() => this.scheduler.markStale());
   }
 
   /** @param {string} id @param {Edit} edit */
@@ -114,11 +116,11 @@ export class Sheet {
 
   /** @param {Cell} cell */
   run(cell) {
-    if (cell.code) this.runner.run(cell);
+    if (cell.code) this.scheduler.run(cell);
   }
 
   async runAll() {
-    const failed = await this.runner.runAll();
+    const failed = await this.scheduler.runAll();
     const checks = this.cells.filter((cell) => cell.isCheck);
     const passed = checks.filter((cell) => !failed.includes(cell)).length;
     const stopped = `${failed.length} ${failed.length === 1 ? "cell" : "cells"} did not finish.`;
@@ -134,7 +136,7 @@ export class Sheet {
   /** Reset every cell. Besides the notice's Undo, each cell keeps one of its own. */
   resetAll() {
     const time = Date.now();
-    this.runner.stop();
+    this.scheduler.stop();
     for (const cell of this.cells) cell.reset(time);
     this.follow();
     const undo = () => {
@@ -143,8 +145,8 @@ export class Sheet {
     tell("news", "Every cell is back as it began.", { Undo: undo });
   }
 
-  /** Take a chapter's code from an earlier download. @param {Notebook} notebook @param {string} name */
-  take(notebook, name) {
+  /** Replace a chapter's code with that of an earlier download. @param {Notebook} notebook @param {string} name */
+  importCells(notebook, name) {
     const sources = new Map(notebook.cells.map((cell) => [cell.id, cell.source]));
     const cells = this.cells.filter((cell) => sources.has(cell.id));
     if (!cells.length)
@@ -165,11 +167,11 @@ export class Sheet {
     tell(
       "news",
       `Opened ${name}. Cells changed: ${changed.length}. Nothing has been run.${rest}`,
-      changed.length ? { Undo: () => this.untake() } : {},
+      changed.length ? { Undo: () => this.undoImport() } : {},
     );
   }
 
-  untake() {
+  undoImport() {
     const { replaced } = this;
     const since = this.#swap(replaced.before);
     this.#remember(replaced.earlier ?? null);

@@ -1,11 +1,8 @@
-// Work a figure's sliders: by keys that do not turn the slides, from the speaker's window, and
-// for printing.
+// Move a figure's sliders: by key, from the speaker's window, and for printing.
 import { all } from "../../_live/ui/dom.js";
+import { ENTER, MINUS, PLUS } from "./keys.js";
 
 /** @typedef {import("reveal.js").RevealApi} Deck */
-
-// Keyboards and browsers differ in their codes for + and −.
-const NUDGES = { 187: 1, 171: 1, 107: 1, 61: 1, 189: -1, 173: -1, 109: -1 };
 
 /** @param {Element | undefined} slide @param {string} selector */
 function parts(slide, selector) {
@@ -22,15 +19,6 @@ function move(slider, to) {
   slider.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-/** Whether a key is the deck's. A control that was tabbed to keeps the keys that work it.
- * @param {KeyboardEvent} event */
-export function leavesKey(event) {
-  // A key from the speaker's window is no real event, and has no path.
-  const [target] = /** @type {Element[]} */ (event.composedPath?.() ?? []);
-  if (target?.matches?.("input")) return !/^(Arrow|Home|End)/.test(event.key);
-  return !(target?.matches?.("button, a") && ["Enter", " "].includes(event.key));
-}
-
 /** @param {Deck} deck */
 export function figureKeys(deck) {
   let chosen = 0; // The slider that the keys work.
@@ -41,18 +29,17 @@ export function figureKeys(deck) {
     });
   };
   /** @param {number} by */
-  function nudge(by) {
+  function step(by) {
     const slider = sliders(deck.getCurrentSlide())[chosen];
     if (slider) move(slider, slider.valueAsNumber + by);
   }
   const play = () => parts(deck.getCurrentSlide(), ".rl-play")[chosen]?.click();
   const next = () => choose((chosen + 1) % (sliders(deck.getCurrentSlide()).length || 1));
-  deck.addKeyBinding({ keyCode: 13, key: "Enter", description: "Play or pause a figure" }, play);
+  deck.addKeyBinding({ keyCode: ENTER, key: "Enter", description: "Play or pause a figure" }, play);
   deck.addKeyBinding({ keyCode: 84, key: "T", description: "Take a figure's next slider" }, next);
   deck.registerKeyboardShortcut("+ , −", "Move a figure's slider");
-  for (const [code, by] of Object.entries(NUDGES)) deck.addKeyBinding(+code, () => nudge(by));
-  // reveal.js drops a key that comes with Shift.
-  addEventListener("keydown", (key) => key.shiftKey && key.key === "+" && nudge(1));
+  deck.addKeyBinding(PLUS, () => step(1));
+  deck.addKeyBinding(MINUS, () => step(-1));
 
   addEventListener("pointerdown", (event) => {
     const controls = parts(deck.getCurrentSlide(), ".rl-play, .rl-track");
@@ -60,12 +47,13 @@ export function figureKeys(deck) {
     if (at >= 0) choose(Math.floor(at / 2));
   });
   // After the mouse has been used, the arrows and a clicker must go on turning the slides.
-  const letGo = () => setTimeout(() => /** @type {HTMLElement} */ (document.activeElement).blur());
+  const dropFocus = () =>
+    setTimeout(() => /** @type {HTMLElement} */ (document.activeElement).blur());
   addEventListener("pointerup", (event) => {
     const [target] = event.composedPath();
     if (target instanceof HTMLSelectElement)
-      target.addEventListener("change", letGo, { once: true });
-    else letGo();
+      target.addEventListener("change", dropFocus, { once: true });
+    else dropFocus();
   });
   deck.on("ready", () => choose(0));
   deck.on("slidechanged", (/** @type {any} */ { previousSlide }) => {
@@ -105,8 +93,8 @@ export function mirrorSliders(previewing) {
   twin?.postMessage("preview", "*");
 }
 
-/** A figure that follows a Predict opens with its answer hidden, at one end of a slider. Paper
- * cannot play, so it gets the other end. Returns a function that undoes this. */
+/** A figure that follows a Predict opens with its answer hidden, at one end of a slider. For
+ * printing, move the slider to the other end. Returns a function that undoes this. */
 export function showAnswers() {
   const moves = all(".slides section:not(.continued)")
     .filter((_, at, slides) => slides[at - 1]?.querySelector(".predict"))
