@@ -6,10 +6,10 @@ import pytest
 from pypdf import PdfReader
 
 from book.tools import decks
-from tests.book.course import CHAPTERS, built, name
+from tests.book.course import CHAPTERS, built, sweep
 
 
-@pytest.mark.parametrize("path", CHAPTERS, ids=name)
+@pytest.mark.parametrize("path", sweep(CHAPTERS, "01_least_squares"))
 def test_every_slide_fits_and_prints_on_one_page(site, new_page, path):
     page = new_page(viewport=decks.SCREEN)
     count = decks.open_deck(page, (site / f"slides/{path.stem}.html").as_uri())

@@ -1,18 +1,19 @@
 import pytest
 
 from tests.live.engine import write_blank_page
-from tests.live.reading import Workbook
+from tests.live.reading import HANDOUT, Published, Workbook
 
 
 @pytest.fixture(scope="session")
 def new_workbook(tmp_path_factory):
-    """A function that builds a small book to work in."""
+    """A function that builds a small book of one's own, to change and publish again."""
     return lambda: Workbook(tmp_path_factory.mktemp("book")).publish()
 
 
 @pytest.fixture(scope="session")
-def workbook(new_workbook):
-    return new_workbook()
+def workbook(once):
+    """The small book that all tests share. None may change its files."""
+    return Published(once("workbook", lambda folder: Workbook(folder).publish()))
 
 
 @pytest.fixture
@@ -22,7 +23,14 @@ def chapter(workbook, page):
     return page
 
 
+@pytest.fixture
+def handout(workbook, page):
+    """The small book's assignment, opened from disk."""
+    page.goto(workbook.url(HANDOUT))
+    return page
+
+
 @pytest.fixture(scope="session")
-def blank_page(tmp_path_factory):
+def blank_page(once):
     """The path of a page that has python.js and nothing else of the book."""
-    return write_blank_page(tmp_path_factory.mktemp("python"))
+    return once("blank-page", write_blank_page) / "index.html"

@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from book.tools import bundle
+from book.tools import bundle, chromium
 
 PAGE = """<!doctype html><title>Python</title><body><script src="python.js"></script><script>
 const statuses = [];
@@ -83,18 +83,26 @@ def require(missing, advice):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
 
 
+@contextmanager
+def shared_page(browser, **options):
+    """A page for a module's tests to share. A script error or an outside request fails them."""
+    problems = []
+    with chromium.new_page(browser, problems, **options) as page:
+        yield page
+    assert not problems
+
+
 def write_blank_page(folder):
-    """Write a page that has python.js and nothing else of the book, and return its path."""
+    """Write index.html, a page that has python.js and nothing else of the book."""
     bundle.build(folder, ["python=_live/kernel/python.js"], "--global-name=live")
     (folder / "index.html").write_text(PAGE)
-    return folder / "index.html"
 
 
 @contextmanager
 def serve(handler, **options):
     """Run a server on loopback, and yield its address."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, **options)) as server:
-        threading.Thread(target=server.serve_forever).start()
+        threading.Thread(target=server.serve_forever, args=[0.02]).start()  # to stop promptly
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
         finally:

@@ -1,7 +1,6 @@
 """A small book to work in, and what a reader does on its pages."""
 
 import json
-import os
 import shutil
 from pathlib import Path
 
@@ -32,36 +31,48 @@ CELLS = {
     "table": "import pandas",
 }
 TAGS = {"starter": ["exercise"], "table": ["needs-notebook"]}
+MOST_TYPED = 100  # characters
+LINE_LENGTH = """() => {
+  const lines = [...document.activeElement.querySelectorAll(".cm-line")];
+  return lines.find((line) => line.contains(getSelection().focusNode)).textContent.length;
+}"""
+FINISHED = """(name) => !document.querySelector(".rl-progress")
+  && !document.getElementById(`cell-${name}`).textContent.includes("Waiting for another cell")"""
 
 expect.set_options(timeout=PATIENCE / 3)
 
 
-class Workbook(SmallBook):
+class Published:
+    """A book that has been built in a folder."""
+
+    def __init__(self, folder):
+        self.folder, self.site = folder, folder / "_build/html"
+
+    def url(self, page="lectures/one"):
+        return (self.site / f"{page}.html").as_uri()
+
+
+class Workbook(SmallBook, Published):
     """One chapter, whose cells are `CELLS`, and the first assignment."""
 
     def __init__(self, folder):
         super().__init__(folder)
-        self.env["PYTHONPATH"] = os.pathsep.join([str(folder), str(ROOT)])
         self.config["repository"]["url"] = "https://github.com/owner/course"
-        self.site = folder / "_build/html"
-        self.handout = folder / f"{HANDOUT}.ipynb"
-        self.handout.parent.mkdir(parents=True)
-        shutil.copy(ROOT / f"{HANDOUT}.ipynb", self.handout)
+        handout = folder / f"{HANDOUT}.ipynb"
+        handout.parent.mkdir(parents=True)
+        shutil.copy(ROOT / f"{HANDOUT}.ipynb", handout)
         chapters = f"[file: lectures/one, file: {HANDOUT}]"
         (folder / "_toc.yml").write_text(f"{{format: jb-book, root: index, chapters: {chapters}}}")
 
     def publish(self, cells=CELLS):
         made = []
-        for name, source in cells.items():
+        for name, code in cells.items():
             made += [EXERCISE] * (name == "starter")
             metadata = {"tags": TAGS.get(name, [])}
-            made.append(nbformat.v4.new_code_cell(source, id=name, metadata=metadata))
+            made.append(nbformat.v4.new_code_cell(code, id=name, metadata=metadata))
         self.write(*made)
         self.html()
         return self
-
-    def url(self, page="lectures/one"):
-        return (self.site / f"{page}.html").as_uri()
 
 
 def cell(page, name):
@@ -75,12 +86,35 @@ def press(within, label):
 def editor(page, name):
     """A cell's editor, once it has loaded."""
     cell(page, name).get_by_role("textbox").focus()
-    return cell(page, name).locator(".cm-content")
+    content = cell(page, name).locator(".cm-content")
+    content.wait_for()
+    return content
+
+
+def type_lines(page, text):
+    """Type at the caret, key by key, and correct the editor's indentation as a person would."""
+    first, *rest = text.split("\n")
+    page.keyboard.type(first)
+    for line in rest:
+        page.keyboard.press("Enter")
+        wanted = len(line) - len(line.lstrip())
+        while (given := page.evaluate(LINE_LENGTH)) > wanted:
+            page.keyboard.press("Backspace")
+        page.keyboard.type(line[given:])
 
 
 def write(page, name, text):
+    """Put this in place of a cell's text: by its keys if it is short, and else as a paste."""
     editor(page, name).press("ControlOrMeta+a")
-    page.keyboard.insert_text(text)
+    if len(text) <= MOST_TYPED:
+        type_lines(page, text)
+    else:
+        page.keyboard.insert_text(text)
+
+
+def source(page, name):
+    """Exactly what a cell's editor holds."""
+    return "\n".join(editor(page, name).locator(".cm-line").all_text_contents())
 
 
 def expect_source(page, name, text):
@@ -92,8 +126,7 @@ def run(page, name, text=None):
     if text is not None:
         write(page, name, text)
     editor(page, name).press("Shift+Enter")
-    waiting = cell(page, name).get_by_text("Waiting for another cell")
-    expect(page.locator(".rl-progress").or_(waiting)).to_have_count(0, timeout=PATIENCE)
+    page.wait_for_function(FINISHED, arg=name, polling=25, timeout=PATIENCE)
     return cell(page, name).locator(".cell_output")
 
 
@@ -118,5 +151,5 @@ def open_file(page, content, name="mine.ipynb"):
 
 def notice(page, words):
     message = page.locator(".rl-message", has_text=words)
-    expect(message).to_be_visible(timeout=PATIENCE)
+    message.wait_for(timeout=PATIENCE)
     return message

@@ -4,8 +4,18 @@ import shutil
 
 import pytest
 
-from book.tools import chromium
-from tests.live.engine import ATTEMPTS, ENDED, Recorder, attempts, run, said, serve, text
+from regresslib._exercises import showing
+from tests.live.engine import (
+    ATTEMPTS,
+    ENDED,
+    Recorder,
+    attempts,
+    run,
+    said,
+    serve,
+    shared_page,
+    text,
+)
 
 FIGURE = """
 from regresslib.figures import Plot, Slider, animate
@@ -17,11 +27,9 @@ display("first", figure)
 
 @pytest.fixture(scope="module")
 def started(browser, blank_page):
-    problems = []
-    page = chromium.new_page(browser, problems)
-    page.goto(blank_page.as_uri())
-    yield page
-    assert not problems
+    with shared_page(browser) as page:
+        page.goto(blank_page.as_uri())
+        yield page
 
 
 @pytest.fixture
@@ -35,9 +43,6 @@ def python(started):
     ("code", "expected"),
     [
         ("print('a', end=''); display(1, 'β'); print('c')\n6 * 7", "a1\n'β'\nc\n42"),
-        ("'é' * 2;  # Hidden.", ""),
-        ("'é;'  # Shown;", "'é;'"),
-        ("", ""),
         ("__name__", "'__main__'"),
         ("import inspect\ndef f(): pass\nprint(inspect.getsource(f))", "def f(): pass"),
         ("import pickle\nclass A: pass\ntype(pickle.loads(pickle.dumps(A()))) is A", "True"),
@@ -47,6 +52,24 @@ def python(started):
 )
 def test_a_cell_shows_what_a_notebook_would(python, code, expected):
     assert said(python, code) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("'é' * 2;  # Hidden.", ""),
+        ("'é;'  # Shown;", "'é;'"),
+        ("1; 2", "2"),
+        ("(1 +\n 2) ;\n\n# The end.", ""),
+        ("if True:\n    3", ""),
+        ("", ""),
+    ],
+)
+def test_the_page_and_a_solution_show_the_same_last_line(python, monkeypatch, code, expected):
+    shown = []
+    monkeypatch.setattr(showing, "show", shown.append)
+    showing.run(code, {})
+    assert said(python, code) == "".join(map(repr, shown)) == expected
 
 
 def test_readers_can_look_things_up(python):
@@ -114,9 +137,9 @@ def test_a_warning_shows_on_every_run(python):
         )
 
 
-def test_a_cell_run_apart_changes_no_variable_and_reset_forgets_them_all(python):
+def test_an_isolated_cell_changes_no_variable_and_reset_forgets_them_all(python):
     run(python, "a, b = 1, [1]")
-    assert said(python, "a = 2; b.append(2); a, b", apart=True) == "(2, [1, 2])"
+    assert said(python, "a = 2; b.append(2); a, b", isolated=True) == "(2, [1, 2])"
     assert said(python, "a, b") == "(1, [1])"
     python.evaluate("python.reset()")
     assert "NameError" in said(python, "a")
@@ -173,9 +196,10 @@ def test_stop_ends_an_endless_loop_and_the_calls_behind_it(python):
     assert "NameError" in said(python, "a")
 
 
-def test_python_starts_afresh_after_a_crash(python):
+def test_python_starts_afresh_after_a_crash_and_imports_no_package_unasked(python):
     assert run(python, "import os; os.abort()")["rejected"] == "Crashed"
     assert said(python, "1 + 1") == "2"
+    assert said(python, "import sys\n{'numpy', 'regresslib'} & set(sys.modules)") == "set()"
 
 
 @pytest.mark.parametrize(
@@ -206,7 +230,7 @@ def test_a_cell_reaches_neither_the_network_nor_the_pages_storage(page, blank_pa
         page.evaluate("caches.open('page')")
         assert run(page, attempts(f"{address}tried/"))["ok"]
         while not (ended := said(page, ENDED)):
-            page.wait_for_timeout(50)
+            pass
         assert ended == "Worked: []"
         assert [path for path in heard if "tried" in path] == []
 

@@ -27,6 +27,7 @@ def command(name):
     return ["xvfb-run", "--auto-servernum", path]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("way", ["disk", "served"])
 @pytest.mark.parametrize("name", ["Firefox", "WebKitGTK"])
 def test_a_reader_runs_cells_and_moves_sliders(workbook, tmp_path, name, way):

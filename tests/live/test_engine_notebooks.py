@@ -4,11 +4,11 @@ import nbformat
 import pytest
 
 from book._ext.exercises import add_solutions, tagged
-from tests.book.course import NOTEBOOKS, name
+from tests.book.course import NOTEBOOKS, sweep
 from tests.live.engine import run, text
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+@pytest.mark.parametrize("path", sweep(NOTEBOOKS, "01_least_squares"))
 def test_every_cell_prints_its_stored_text_and_every_solution_runs(page, blank_page, path):
     page.goto(blank_page.as_uri())
     notebook = nbformat.read(path, as_version=4)
@@ -17,7 +17,7 @@ def test_every_cell_prints_its_stored_text_and_every_solution_runs(page, blank_p
     assert cells
     stored, printed = {}, {}
     for cell in cells:
-        result = run(page, cell.source, name=cell.id, apart=tagged(cell, "solution"))
+        result = run(page, cell.source, name=cell.id, isolated=tagged(cell, "solution"))
         assert result.get("ok"), (
             f"{cell.source}\n\n{text(result['outputs'])}{result.get('message')}"
         )

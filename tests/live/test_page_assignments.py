@@ -3,6 +3,10 @@
 import csv
 import json
 import random
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -12,7 +16,7 @@ from book.tools import chromium
 from regress_course.source import data
 from regress_course.source.assignment import load
 from tests.assignments.sources import NAMES, assignment, parts
-from tests.book.course import python
+from tests.book.course import ROOT
 from tests.book.looking import sideways_scroll
 from tests.book.test_pages import PHONE, serious_violations
 from tests.grading import sample
@@ -27,22 +31,22 @@ from tests.live.reading import (
     open_file,
     press,
     run,
+    type_lines,
     write,
 )
 
+COMMAND = Path(sysconfig.get_path("scripts"), "regress-course")
 PROOF = "Since $a_1 * b_1 * c > 0$,\n$$\n\\psi(t)\n= A t^2\n$$\nand \\(A > 0\\). <b>Done</b>"
-
-
-@pytest.fixture
-def handout(workbook, page):
-    page.goto(workbook.url(HANDOUT))
-    return page
 
 
 def solve(page, name, seed=None):
     for part in parts(name, "answer", seed=seed):
         write(page, part.id, part.source)
     write(page, "proof", PROOF)
+    run_all(page, name, seed)
+
+
+def run_all(page, name, seed=None):
     press(page, "Run all")
     checks = len(parts(name, "check", seed=seed))
     expect(notice(page, "checks passed")).to_contain_text(f"{checks} of {checks} checks passed. Ev")
@@ -52,15 +56,39 @@ def solve(page, name, seed=None):
 def expect_full_marks(path, name, seed):
     nbformat.validate(json.loads(path.read_bytes()))
     out = path.parent.parent / "out"
-    main = "import sys; from regress_course.cli import main; sys.exit(main())"
-    done = python("-c", main, "grade", name, path.parent, "--out", out, "--seed", str(seed))
-    assert done.returncode == 0, done.stdout
+    grade = [COMMAND, "grade", name, path.parent, "--out", out, "--seed", str(seed)]
+    done = subprocess.run(grade, cwd=ROOT, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
     (row,) = csv.DictReader((out / "grades.csv").read_text("utf-8-sig").splitlines())
     assert float(row["score"]) == sum(part.points for part in parts(name, "check")) > 0
     assert "psi(t)" in (out / "written.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", NAMES)
+def test_the_first_assignment_typed_key_by_key_gets_full_marks(address, page, tmp_path):
+    name, typed = "least_squares", {}
+    page.goto(f"{address}{HANDOUT}.html")
+    for part in parts(name, "answer"):
+        typed[part.id] = re.sub(r"\n *### (BEGIN|END) SOLUTION", "", part.source)
+        cell(page, part.id).get_by_text("# YOUR CODE HERE").click()
+        expect(cell(page, part.id).locator(".cm-content")).to_be_focused()
+        for key in ["Home", "ControlOrMeta+Shift+End"]:
+            page.keyboard.press(key)
+        type_lines(page, typed[part.id][part.public.index("# YOUR CODE HERE") :])
+        page.keyboard.press("Shift+Enter")
+    (proof,) = parts(name, "written")
+    typed[proof.id] = proof.source.partition("\n\n=== BEGIN MARK SCHEME")[0]
+    cell(page, proof.id).get_by_role("textbox").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(typed[proof.id])
+    run_all(page, name)
+    expect(page.get_by_text("Download notebook", exact=True)).to_be_hidden()
+
+    path = download(page, tmp_path / "inbox")
+    assert {c.id: c.source for c in nbformat.read(path, 4).cells if c.id in typed} == typed
+    expect_full_marks(path, name, assignment(name).seed)
+
+
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"least_squares"}))
 def test_an_assignment_solved_in_the_page_gets_full_marks(address, page, tmp_path, name):
     page.goto(f"{address}assignments/release/{name}/{name}.html")
     solve(page, name)

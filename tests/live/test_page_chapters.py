@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from book.tools import chromium
-from tests.book.course import CHAPTERS, built, name
+from tests.book.course import CHAPTERS, built, sweep
 from tests.book.looking import unfold
 from tests.live.reading import PATIENCE, run
 
@@ -16,7 +16,7 @@ DRAWING = """figure => {
 }"""
 
 
-@pytest.mark.parametrize("path", CHAPTERS, ids=name)
+@pytest.mark.parametrize("path", sweep(CHAPTERS, "01_least_squares"))
 def test_run_from_last_to_first_each_cell_prints_what_the_book_does(site, page, path):
     page.goto((site / built(path)).as_uri())
     unfold(page)

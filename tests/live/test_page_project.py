@@ -1,24 +1,15 @@
 """The project is written in its page, and a map keeps its names after an edit."""
 
-import shutil
-
 import nbformat
 from playwright.sync_api import expect
 
-from tests.book.course import ROOT, SmallBook
 from tests.live.reading import PATIENCE, download, run, write
 
 MAP = 'rl.figures.world_map(table["code"], table["life_expectancy_women_years"], "<i>years</i>")'
 
 
-def test_a_student_writes_maps_and_hands_in_the_project(page, tmp_path):
-    book = SmallBook(tmp_path / "book")
-    book.config["sphinx"]["config"]["suppress_warnings"] = ["myst"]  # its links lead out of here
-    book.write()
-    shutil.copy(ROOT / "book/project.ipynb", book.folder / "lectures/one.ipynb")
-    book.html()
-    page.goto((book.folder / "_build/html/lectures/one.html").as_uri())
-
+def test_a_student_writes_maps_and_hands_in_the_project(site, page, tmp_path):
+    page.goto((site / "book/project.html").as_uri())
     write(page, "question", "Does $x$ predict a long life?")
     output = run(page, "checks", MAP)
     expect(output.get_by_role("combobox")).to_be_visible(timeout=PATIENCE)

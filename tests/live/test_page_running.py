@@ -3,12 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.live.engine import shared_page
 from tests.live.reading import (
     CELLS,
     PATIENCE,
     RIGHT,
     cell,
-    editor,
     expect_source,
     notice,
     press,
@@ -23,6 +23,21 @@ ASK = """async (figure) => {
   const { reply, clean } = await answer;
   return [reply, clean("<b onclick='x'>bold</b><script></script>").firstChild.outerHTML];
 }"""
+
+
+@pytest.fixture(scope="module")
+def started(browser, workbook):
+    with shared_page(browser) as page:
+        page.goto(workbook.url())
+        yield page
+
+
+@pytest.fixture
+def warm(started):
+    """The chapter with its own code back, in a page whose Python earlier tests have started."""
+    for name in started.locator(".rl-edited").evaluate_all("cells => cells.map(cell => cell.id)"):
+        press(started.locator(f"#{name}"), "Reset")
+    return started
 
 
 def stale(page):
@@ -64,31 +79,31 @@ def test_an_edit_marks_the_outputs_that_it_bears_on_until_they_run_or_it_is_rese
     assert stale(chapter) == ["last"]
 
 
-def test_a_figure_comes_back_with_its_slider(chapter):
-    write(chapter, "resize", "size = 100")
-    figure = run(chapter, "figure")
+def test_a_figure_comes_back_with_its_slider(warm):
+    write(warm, "resize", "size = 100")
+    figure = run(warm, "figure")
     figure.get_by_role("slider").press("End")
     expect(figure.locator(".rl-readout")).to_have_text("rise = 300")
 
 
-def test_an_error_shows_the_readers_line_and_holds_up_the_cells_that_need_it(chapter):
-    output = run(chapter, "resize", "size = 2\nrl.fit(rl.Linear(), [1, 2], [1])")
+def test_an_error_shows_the_readers_line_and_holds_up_the_cells_that_need_it(warm):
+    output = run(warm, "resize", "size = 2\nrl.fit(rl.Linear(), [1, 2], [1])")
     expect(output).to_contain_text("This cell, line 2\n    rl.fit(rl.Linear(), [1, 2], [1])")
     expect(output).not_to_contain_text(".py")
-    write(chapter, "resize", "size = None")
-    link = run(chapter, "result").get_by_role("link", name="An earlier cell")
+    write(warm, "resize", "size = None")
+    link = run(warm, "result").get_by_role("link", name="An earlier cell")
     expect(link).to_have_attribute("href", "#cell-function")
-    write(chapter, "function", "def scaled(value:")
-    run(chapter, "result")
-    expect(cell(chapter, "function")).to_contain_text("SyntaxError")
-    link = cell(chapter, "result").get_by_role("link", name="a cell above")
+    write(warm, "function", "def scaled(value:")
+    run(warm, "result")
+    expect(cell(warm, "function")).to_contain_text("SyntaxError")
+    link = cell(warm, "result").get_by_role("link", name="a cell above")
     expect(link).to_have_attribute("href", "#cell-function")
 
 
-def test_a_name_that_the_code_no_longer_defines_is_gone(chapter):
-    expect(run(chapter, "result")).to_have_text("40")
-    write(chapter, "function", "def renamed(value):\n    return value")
-    expect(run(chapter, "result")).to_contain_text("NameError")
+def test_a_name_that_the_code_no_longer_defines_is_gone(warm):
+    expect(run(warm, "result")).to_have_text("40")
+    write(warm, "function", "def renamed(value):\n    return value")
+    expect(run(warm, "result")).to_contain_text("NameError")
 
 
 def test_stop_ends_an_endless_loop_and_the_queue_and_keeps_the_code(chapter):
@@ -104,12 +119,12 @@ def test_stop_ends_an_endless_loop_and_the_queue_and_keeps_the_code(chapter):
     expect(run(chapter, "last", "print(size + 1)")).to_have_text("5")
 
 
-def test_neither_an_exercise_nor_a_solution_changes_the_chapter(chapter):
-    run(chapter, "starter", "size = 1000\nw1 = 'mine'")
-    chapter.locator("details.solution > summary").click()
-    expect(run(chapter, "solution-descent-by-hand", "w1 = size = 7\nw1")).to_have_text("7")
-    expect(run(chapter, "starter", "print(w1)")).to_have_text("mine")
-    expect(run(chapter, "last", "print(size, end='!')")).to_have_text("4!")
+def test_neither_an_exercise_nor_a_solution_changes_the_chapter(warm):
+    run(warm, "starter", "size = 1000\nw1 = 'mine'")
+    warm.locator("details.solution > summary").click()
+    expect(run(warm, "solution-descent-by-hand", "w1 = size = 7\nw1")).to_have_text("7")
+    expect(run(warm, "starter", "print(w1)")).to_have_text("mine")
+    expect(run(warm, "last", "print(size, end='!')")).to_have_text("4!")
 
 
 def test_the_contents_count_passed_checks_on_every_page(workbook, chapter):
@@ -126,14 +141,14 @@ def test_the_contents_count_passed_checks_on_every_page(workbook, chapter):
     expect(chapter.locator("nav.bd-links a", has_text="One")).to_contain_text("1/1")
 
 
-def test_what_the_page_cannot_run_leads_to_binder(chapter):
-    expect(cell(chapter, "table").get_by_role("button", name="Run")).to_have_count(0)
-    for place in [cell(chapter, "table"), run(chapter, "aside", "import scipy")]:
+def test_what_the_page_cannot_run_leads_to_binder(warm):
+    expect(cell(warm, "table").get_by_role("button", name="Run")).to_have_count(0)
+    for place in [cell(warm, "table"), run(warm, "aside", "import scipy")]:
         assert "mybinder.org" in place.get_by_role("link").get_attribute("href")
-    expect(cell(chapter, "aside")).to_contain_text("does not have scipy")
+    expect(cell(warm, "aside")).to_contain_text("does not have scipy")
 
 
-def test_a_figure_is_answered_by_the_code_that_drew_it_and_stays_in_place(chapter):
+def test_a_figure_is_answered_by_the_code_that_drew_it_and_stays_in_place(warm):
     code = """class Figure:
     def answer(self, request):
         return {"size": size}
@@ -141,15 +156,15 @@ def test_a_figure_is_answered_by_the_code_that_drew_it_and_stays_in_place(chapte
         return {"text/html": "<div class='rl-figure'>drawn</div>", FIGURE: None}
 FIGURE = "application/vnd.regresslib.figure+json"
 Figure()"""
-    figure = run(chapter, "figure", code).locator(".rl-figure").element_handle()
+    figure = run(warm, "figure", code).locator(".rl-figure").element_handle()
     assert figure.evaluate(ASK) == [{"size": 4}, "<b>bold</b>"]
-    expect(run(chapter, "last", "size = 50\nsize")).to_have_text("50")
-    write(chapter, "resize", "size = 1 / 0")
+    expect(run(warm, "last", "size = 50\nsize")).to_have_text("50")
+    write(warm, "resize", "size = 1 / 0")
     assert figure.evaluate(ASK)[0] == {"size": 4}
     assert figure.evaluate("figure => figure.isConnected")
 
 
-def test_markup_from_a_cell_can_neither_run_nor_fetch(chapter):
+def test_markup_from_a_cell_can_neither_run_nor_fetch(warm):
     html = (
         "<img src='https://example.invalid/a' onerror='window.ran = 1'><script>ran = 1</script>"
         "<p style='background: url(https://example.invalid/b)' id='ran'>text</p>"
@@ -158,19 +173,19 @@ def test_markup_from_a_cell_can_neither_run_nor_fetch(chapter):
         "<image href='https://example.invalid/e'/></svg><a href='https://example.invalid'>link</a>"
     )
     code = f"class Page:\n    def _repr_html_(self): return {html!r}\nprint('<i>')\nPage()"
-    output = run(chapter, "aside", code)
+    output = run(warm, "aside", code)
     expect(output).to_have_text("<i> textcelllink")
     assert "example.invalid" not in output.inner_html()
-    assert chapter.evaluate("window.ran") is None
+    assert warm.evaluate("window.ran") is None
 
 
-def test_floods_and_huge_pastes_are_cut_off(chapter):
-    output = run(chapter, "aside", "for i in range(100_000): print(i)")
+def test_floods_and_huge_pastes_are_cut_off(warm):
+    output = run(warm, "aside", "for i in range(100_000): print(i)")
     expect(output).to_contain_text("cut off")
     assert output.bounding_box()["height"] < 900
-    write(chapter, "last", "#" * 50_001)
-    notice(chapter, "50,000 characters")
-    expect_source(chapter, "last", CELLS["last"])
+    write(warm, "last", "#" * 50_001)
+    notice(warm, "50,000 characters")
+    expect_source(warm, "last", CELLS["last"])
 
 
 @pytest.mark.parametrize("part", ["page.js", "python-*"])
@@ -185,31 +200,6 @@ def test_if_python_cannot_start_the_page_says_so_and_can_try_again(chapter, part
     expect(run(chapter, "last", "print(-size)")).to_have_text("-4")
     expect(chapter.get_by_role("alert")).to_have_count(0)
     assert chapter.locator("html").get_attribute("data-rl-live") == ""
-
-
-def test_keys_typed_while_the_editor_loads_are_kept(chapter):
-    held = []
-    chapter.route("**/live/page.js", lambda route: held.append(route))
-    cell(chapter, "data").get_by_role("textbox").focus()
-    chapter.keyboard.type("a = 1")
-    chapter.keyboard.press("Enter")
-    held[0].continue_()
-    chapter.unroute_all()
-    expect(cell(chapter, "data").locator(".cm-content")).to_be_focused()
-    chapter.keyboard.type("b = ")
-    chapter.reload()
-    expect_source(chapter, "data", "a = 1\nb = " + CELLS["data"])
-
-
-def test_tab_passes_through_an_editor_until_it_is_used_and_after_escape(chapter):
-    editor(chapter, "last").press("Tab")
-    expect(cell(chapter, "last").get_by_role("button", name="Run")).to_be_focused()
-    for key in ["Shift+Tab", "Home", "Tab"]:
-        chapter.keyboard.press(key)
-    assert cell(chapter, "last").locator(".cm-line").text_content() == "    print(size)"
-    for key in ["Escape", "Tab"]:
-        chapter.keyboard.press(key)
-    expect(cell(chapter, "last").get_by_role("link")).to_be_focused()
 
 
 def test_print_has_the_readers_code_and_no_buttons(chapter):

@@ -1,7 +1,6 @@
 """Nothing that a reader types is lost."""
 
 import json
-import shutil
 from pathlib import Path
 
 import nbformat
@@ -19,6 +18,7 @@ from tests.live.reading import (
     notice,
     open_file,
     press,
+    source,
     write,
 )
 
@@ -87,29 +87,40 @@ def test_a_reset_of_a_cell_or_of_the_page_can_be_undone_even_after_a_reload(chap
     expect_source(chapter, "data", "one")
 
 
+def revise(page, book, name, change):
+    """From now on, give the browser a page's notebook as `change(notebook)` leaves it."""
+    script = book.site / f"_sources/{name}.ipynb.js"
+    start, _, value = script.read_text("utf-8").partition(" = ")
+    given = json.loads(value.rstrip(";\n"))
+    notebook = nbformat.reads(given["text"], as_version=4)
+    change(notebook)
+    shown = {cell["id"] for cell in given["cells"]}
+    given |= {"text": json.dumps(notebook), "cells": [c for c in notebook.cells if c.id in shown]}
+    page.route(script.as_uri(), lambda route: route.fulfill(body=f"{start} = {json.dumps(given)}"))
+
+
 def test_work_outlives_a_new_edition_and_release_and_stays_out_of_another_book(
-    new_workbook, page, tmp_path
+    workbook, page, tmp_path
 ):
-    book = new_workbook()
-    page.goto(book.url())
+    page.goto(workbook.url())
     write(page, "data", "size = 'mine'")
     write(page, "aside", "homeless")
-    page.goto(book.url(HANDOUT))
+    page.goto(workbook.url(HANDOUT))
     write(page, "cost", "last_term = 1")
 
-    other = shutil.copytree(book.site, tmp_path / "html")
-    page.goto((other / "lectures/one.html").as_uri())
-    editor(page, "data").wait_for()
-    expect_source(page, "data", CELLS["data"])
+    (tmp_path / "html").symlink_to(workbook.site)
+    page.goto((tmp_path / "html/lectures/one.html").as_uri())
+    assert source(page, "data") == CELLS["data"]
 
-    handout = json.loads(book.handout.read_bytes())
-    handout["metadata"]["regress_course"]["seed"] = 5
-    book.handout.write_text(json.dumps(handout))
     revised = "size = 30\nrows = []"
-    book.publish(
-        {name: code for name, code in CELLS.items() if name != "aside"} | {"data": revised}
-    )
-    page.goto(book.url())
+
+    def new_edition(notebook):
+        notebook.cells = [cell for cell in notebook.cells if cell.id != "aside"]
+        next(cell for cell in notebook.cells if cell.id == "data").source = revised
+
+    revise(page, workbook, "lectures/one", new_edition)
+    revise(page, workbook, HANDOUT, lambda handout: handout.metadata.regress_course.update(seed=5))
+    page.goto(workbook.url())
     expect_source(page, "data", "size = 'mine'")
     expect(cell(page, "data")).to_contain_text("The book has changed this cell")
     press(notice(page, "no longer has a cell"), "Show it")
@@ -117,7 +128,7 @@ def test_work_outlives_a_new_edition_and_release_and_stays_out_of_another_book(
     press(cell(page, "data"), "Reset")
     expect_source(page, "data", revised)
 
-    page.goto(book.url(HANDOUT))
+    page.goto(workbook.url(HANDOUT))
     expect(editor(page, "cost")).to_contain_text("YOUR CODE HERE")
     page.get_by_role("combobox", name="Copy").select_option(label="An earlier release (seed 0)")
     expect_source(page, "cost", "last_term = 1")
@@ -132,7 +143,7 @@ def test_storage_that_refuses_is_reported_at_once_and_the_download_has_the_work(
     chapter, tmp_path, cause, script
 ):
     chapter.evaluate(script)
-    editor(chapter, "data").wait_for()
+    editor(chapter, "data")
     expect(chapter.get_by_role("alert")).to_contain_text(f"storage is {cause}")
     write(chapter, "data", "unsaved")
     expect(cell(chapter, "data")).to_contain_text("Not saved")
