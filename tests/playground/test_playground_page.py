@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import string
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from tests.live.reading import PATIENCE, press
 
 PAGE = "book/playground.html"
 LINE = "?model=line+or+plane&optimiser=Newton&held_out=0"
+PRINTABLE = string.digits + string.ascii_letters + string.punctuation + " "
 NAME = "<img src=x onerror=alert(1)> $a$"
 # y = 1.5 + 2x exactly, as a German spreadsheet saves it.
 TABLE = f"My trial;;\r\n;;\r\n{NAME};other;y\r\n" + "".join(
@@ -31,9 +33,45 @@ SEND = """(target, [type, text]) => {
 }"""
 
 
-@pytest.fixture
+# Note each key that reaches a box, unless a listener on the way has cancelled it.
+WATCH_KEYS = """box => {
+  window.keys = [];
+  box.onkeypress = (event) => void keys.push(event);
+}"""
+KEYS_SEEN = "keys.filter((event) => !event.defaultPrevented).map((event) => event.key).join('')"
+
+
+@pytest.fixture(scope="module")
 def on_disk(site):
     return (site / PAGE).as_uri()
+
+
+@pytest.fixture(scope="module")
+def started(browser, on_disk):
+    """A page whose Python has started, and its problems. Starting is most of a test's time."""
+    page = chromium.new_page(browser, problems := [])
+    page.goto(on_disk + LINE)
+    says(page, "figcaption", "with none held out")
+    return page, problems
+
+
+@pytest.fixture
+def playground(started):
+    """That page, at desktop size and with the settings of `LINE`."""
+    page, problems = started
+    problems.clear()
+    page.set_viewport_size({"width": 1440, "height": 900})
+    page.emulate_media(color_scheme="light")
+    select(page, {"model": "line or plane", "optimiser": "Newton", "data": "from the cell"})
+    says(page, "figcaption", "with none held out")
+    yield page
+    assert not problems
+
+
+def select(page, choices):
+    for label, option in choices.items():
+        if control(page, label).input_value() != option:
+            control(page, label).select_option(option)
 
 
 def says(page, selector, text):
@@ -48,6 +86,11 @@ def reading(page, name):
 
 def control(page, label):
     return page.get_by_label(label, exact=True).first
+
+
+def type_over(box, text):
+    box.press("ControlOrMeta+a")
+    box.page.keyboard.type(text)
 
 
 def send(page, event, text):
@@ -73,7 +116,7 @@ def test_controls_need_no_python_then_refit_and_a_link_restores_them(on_disk, pa
     assert not any("_static/live/" in url for url in loaded)
     control(page, "data").select_option("stopping")
     control(page, "model").select_option("line or plane")
-    control(page, "held out (%)").fill("0")
+    type_over(control(page, "held out (%)"), "0")
     page.keyboard.press("Enter")
     control(page, "step rule").select_option("fixed")
     expect(control(page, "step α")).to_be_enabled()
@@ -82,7 +125,8 @@ def test_controls_need_no_python_then_refit_and_a_link_restores_them(on_disk, pa
     assert reading(page, "slope") == pytest.approx(np.polyfit(cars.x, cars.y, 1)[0], rel=5e-3)
     assert not any("table.js" in url for url in loaded)
 
-    page.get_by_role("slider", name="iteration k").fill("3")
+    for key in ["Home", "ArrowRight", "ArrowRight", "ArrowRight"]:
+        page.get_by_role("slider", name="iteration k").press(key)
     press(page, "Copy link")
     other = new_page()
     other.goto(page.url)
@@ -91,8 +135,8 @@ def test_controls_need_no_python_then_refit_and_a_link_restores_them(on_disk, pa
     assert reading(other, "slope") == reading(page, "slope")
 
 
-def test_points_are_added_moved_and_removed_and_survive_a_reload(address, page):
-    page.goto(f"{address}{PAGE}{LINE}&data=points+by+hand")
+def test_points_are_added_moved_and_removed_and_survive_a_reload(playground):
+    select(page := playground, {"data": "points by hand"})
     says(page, "figcaption", "Trained on 9 points")
     add_a_point(page)
     says(page, "figcaption", "Trained on 10 points")
@@ -112,9 +156,11 @@ def test_points_are_added_moved_and_removed_and_survive_a_reload(address, page):
     assert reading(page, "slope") == pytest.approx(np.polyfit(*points.T, 1)[0], rel=5e-3)
 
 
-def test_a_table_is_fitted_stays_text_and_survives_a_bad_one_and_a_reload(on_disk, new_page):
-    page = new_page(viewport=PHONE, color_scheme="dark")
-    page.goto(on_disk + LINE)
+def test_a_table_is_fitted_stays_text_and_survives_a_bad_one_and_a_reload(playground):
+    page = playground
+    page.set_viewport_size(PHONE)
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     send(page, "drop", TABLE)
     says(page, "figcaption", "Trained on 20 points")
     control(page, "other").uncheck()
@@ -139,24 +185,46 @@ def test_a_table_is_fitted_stays_text_and_survives_a_bad_one_and_a_reload(on_dis
     says(page, ".rl-readout", "intercept = −1slope = 2")
 
 
-def test_a_table_that_cannot_be_kept_says_so_and_a_bad_link_stays_text(on_disk, page):
-    page.goto(f"{on_disk}{LINE}&rule={NAME}")
-    says(page, ".rl-problem", NAME)
+def test_a_table_that_cannot_be_kept_says_so_and_a_bad_link_stays_text(playground):
+    page = playground
     rows = "".join(f"{k}.{'0' * 25},{3 * k}.{'0' * 25}\n" for k in range(100_000))
     choose(page, "long.csv", rows.encode())
     says(page, "figcaption", "Trained on 100,000 points")
     assert reading(page, "slope") == 3
     says(page, ".rl-kept", "long.csv is not kept")
-    page.reload()
+    page.goto(f"{page.url}&rule={NAME}")
     says(page, ".rl-problem", "There is no table here yet")
+    says(page, ".rl-problem", NAME)
 
 
-def test_an_edited_cell_gives_a_playground_on_its_own_data(on_disk, page):
-    page.goto(f"{on_disk}{LINE}&data=plane")
+def test_every_printable_key_reaches_each_box_and_a_typed_table_is_fitted(playground):
+    page = playground
+    select(page, {"optimiser": "gradient descent", "step rule": "fixed", "model": "ReLU network"})
+    says(page, "figcaption", "Network")
+    numbers = page.locator(".rl-form").get_by_role("spinbutton").all()
+    (area,) = page.locator(".rl-form").get_by_role("textbox").all()
+    assert len(numbers) == 6
+    for box in [*numbers, area]:
+        before = box.input_value()
+        box.evaluate(WATCH_KEYS)
+        type_over(box, PRINTABLE)
+        assert page.evaluate(KEYS_SEEN) == PRINTABLE
+        expect(box).to_be_focused()
+        if box is not area:  # the browser keeps only those keys that can be part of a number
+            type_over(box, before)
+            assert box.input_value() == before
+    assert area.input_value() == PRINTABLE
+    type_over(area, "x,m/s\n1,3\n2,5\n3,7")
+    page.keyboard.press("Tab")
+    says(page, "figcaption", "Trained on 3 points")
+    expect(control(page, "output y")).to_have_value("m/s")
+
+
+def test_an_edited_cell_gives_a_playground_on_its_own_data(address, page):
+    page.goto(f"{address}{PAGE}{LINE}&data=plane")
     says(page, "figcaption", "Trained on 50 points")
-    code = "import regresslib as rl\nx = list(range(100_000))\nrl.figures.explore(x, x)"
-    page.locator(".cm-content").press("ControlOrMeta+a")
-    page.keyboard.insert_text(code)
+    code = "import regresslib as rl\nx = list(range(int(200_000 / 2)))\nrl.figures.explore(x, x)"
+    type_over(page.locator(".cm-content"), code)
     page.keyboard.press("Shift+Enter")
     says(page, "figcaption", "Trained on 100,000 points")
     control(page, "model").select_option("ReLU network")
@@ -195,9 +263,11 @@ def test_a_finger_scrolls_across_a_setting_and_slides_along_it(on_disk, new_page
     centre = "slider => slider.scrollIntoView({block: 'center', behavior: 'instant'})"
     slider.evaluate(centre)
     top = page.evaluate("scrollY")
+    page.evaluate(
+        "void (onscroll = onscrollend = ({ type }) => (window.rested = type != 'scroll'))"
+    )
     swipe(slider, -5, -120)
-    page.wait_for_function(f"scrollY > {top + 50}")
-    page.wait_for_timeout(1000)  # for the page to come to rest
+    page.wait_for_function(f"window.rested && scrollY > {top + 50}")
     expect(number).to_have_value("0")
     assert "momentum" not in page.url
     slider.evaluate(centre)
