@@ -90,8 +90,12 @@ def library() -> Path:
     return Path(util.find_spec("regresslib").origin).parent
 
 
-def lay_out(tree: Path) -> None:
-    """Write Python's library as the page will have it."""
+def kernel_python() -> list[Path]:
+    return [path for path in files(KERNEL) if path.suffix != ".js"]
+
+
+def compiled(tree: Path) -> None:
+    """Write Python's library as the page will have it, less regresslib's tables and texts."""
     packages = tree / "site-packages"
     archives = dict.fromkeys(cached(wheels, [WHEELS]).iterdir(), packages)
     for path, folder in {PYODIDE / "python_stdlib.zip": tree, **archives}.items():
@@ -102,6 +106,9 @@ def lay_out(tree: Path) -> None:
         uncompiled = shutil.ignore_patterns("__pycache__")
         shutil.copytree(source, folder, ignore=uncompiled, dirs_exist_ok=True)
     javascript.run(KERNEL / "compile.js", tree, LIBRARY, KERNEL / "compile.py")
+    for path in files(packages / "regresslib"):
+        if path.suffix != ".py":
+            path.unlink()
 
 
 def pack(contents: dict[str, bytes]) -> dict[str, object]:
@@ -123,11 +130,14 @@ def interpreter(out: Path) -> None:
 
 
 def modules(out: Path) -> None:
-    with TemporaryDirectory() as scratch:
-        lay_out(tree := Path(scratch))
-        # Files of a kind compress better side by side.
-        paths = sorted(filter(Path.is_file, tree.rglob("*")), key=lambda p: (p.suffix, p))
-        contents = {f"{LIBRARY}/{p.relative_to(tree).as_posix()}": p.read_bytes() for p in paths}
+    code = [path for path in files(library()) if path.suffix == ".py"]
+    tree = cached(compiled, [javascript.LOCK, KERNEL / "compile.js", *kernel_python(), *code])
+    ours = "site-packages/regresslib/"
+    paths = {p.relative_to(tree).as_posix(): p for p in tree.rglob("*") if p.is_file()}
+    paths |= {ours + p.relative_to(library()).as_posix(): p for p in files(library())}
+    # Files of a kind compress better side by side.
+    names = sorted(paths, key=lambda name: (paths[name].suffix, name))
+    contents = {f"{LIBRARY}/{name}": paths[name].read_bytes() for name in names}
     packages = {name: contents.pop(name) for name in list(contents) if "/site-packages/" in name}
     write_part(out, "standard", pack(contents))
     write_part(out, "packages", pack(packages))
@@ -136,7 +146,7 @@ def modules(out: Path) -> None:
 def python_parts() -> dict[str, Path]:
     javascript.install()
     scripts = [KERNEL / "worker.js", KERNEL / "limits.js"]
-    python = [path for path in files(KERNEL) if path.suffix != ".js"] + files(library())
+    python = kernel_python() + files(library())
     folders = [
         cached(interpreter, [javascript.LOCK, *scripts]),
         cached(modules, [javascript.LOCK, KERNEL / "compile.js", *python]),
