@@ -8,7 +8,8 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, Route, sync_playwright
 
-NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
+# The first is Chromium without its own toolbars, which cost more to open than most pages.
+NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
 ADVICE = (
     f"No browser is on PATH under any of the names {', '.join(NAMES)}. Install Chromium or "
     "Chrome (on Debian: sudo apt-get install chromium) and put its folder on PATH."
