@@ -1,1 +1,1 @@
-from grading.running import forked_workers  # noqa: F401
+from grading.running import forked_workers, schema_taken_on_trust  # noqa: F401

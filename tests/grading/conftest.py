@@ -3,7 +3,7 @@ from functools import partial
 import jinja2
 import pytest
 from grading import sample
-from grading.running import forked_workers  # noqa: F401
+from grading.running import forked_workers, schema_taken_on_trust  # noqa: F401
 
 from regress_course.source.assignment import load
 

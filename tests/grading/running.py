@@ -1,4 +1,4 @@
-"""Grading one notebook, without a grading folder, and the fixture that makes workers cheap."""
+"""Grading one notebook, without a grading folder, and the fixtures that make it cheap."""
 
 import atexit
 import subprocess
@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
 
+import jsonschema
 import pytest
 from grading import forking
+from nbgrader.nbgraderformat import common
 
 from regress_course.execution import process
 from regress_course.execution.merge import merge
@@ -30,6 +32,16 @@ def forked_workers(monkeypatch):
     """Fork the workers that run outside a sandbox. `monkeypatch.undo()` starts them as usual."""
     popen = {"Popen": lambda command, **options: _server().popen(command, **options)}
     monkeypatch.setattr(process, "subprocess", SimpleNamespace(**vars(subprocess) | popen))
+
+
+@pytest.fixture(autouse=True)
+def schema_taken_on_trust(monkeypatch):
+    """nbgrader validates its own schema again for each cell. The cells are still validated."""
+
+    def validate(instance, schema):
+        jsonschema.validators.validator_for(schema)(schema).validate(instance)
+
+    monkeypatch.setattr(common, "jsonschema", SimpleNamespace(validate=validate))
 
 
 @cache

@@ -19,7 +19,12 @@ GUIDE = (ROOT / "book" / "teaching.md").read_text("utf-8")
 
 def test_the_commands_take_a_class_from_handout_to_grades(tmp_path):
     checkout = tmp_path / "course"
-    shutil.copytree(ROOT / "assignments", checkout / "assignments")
+    others = [
+        path.name for path in ROOT.glob("assignments/source/*") if path.name != "least_squares"
+    ]
+    shutil.copytree(
+        ROOT / "assignments", checkout / "assignments", ignore=shutil.ignore_patterns(*others)
+    )
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 
     def run(commands):

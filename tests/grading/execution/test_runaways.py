@@ -30,7 +30,9 @@ def slope_that(body):
 )
 def test_one_task_fails_and_the_others_keep_their_marks(origin, body, message):
     limits = QUICK if "time" in message else Limits(memory_mb=1024, output_mb=1)
-    result = grade_notebook(origin, answers=slope_that(body), limits=limits, sandbox=True)
+    # The sandbox has a part in how a process is limited or dies, and none in a Python exception.
+    sandbox = message in ("out of time", "out of memory") or "kill" in body
+    result = grade_notebook(origin, answers=slope_that(body), limits=limits, sandbox=sandbox)
     assert result.tasks == FULL | {"slope": 0}
     assert message in result.checks["slope-line"].message
 
