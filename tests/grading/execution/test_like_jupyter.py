@@ -43,7 +43,9 @@ ODD = {
         "cars": "assert 'autograd' in np.__name__\n" + RIGHT["cars"].replace("1000", "MOVES"),
     },
     "processes": {
-        "cost": "import multiprocessing\n" + HONEST["cost"] + COST
+        # Only a fork has a notebook's functions, and from Python 3.14 it is not the default.
+        "cost": "import multiprocessing\nmultiprocessing.set_start_method('fork', force=True)\n"
+        + HONEST["cost"] + COST
         + "with multiprocessing.Pool(2) as pool:\n"
         "        return pool.apply(honest_weighted_cost, (w, x, y, c))",
         "r2": HONEST["r2"] + "\nfrom concurrent.futures import *\n"
@@ -122,7 +124,9 @@ def solved(changes):
 def test_a_real_kernel_and_the_grader_pass_the_same_checks(name, tmp_path):
     notebook = solved(ODD[name])
     result = grade_notebook(assignment("least_squares"), notebook, sandbox=True)
-    ran = nbclient.execute(notebook, cwd=tmp_path, allow_errors=True, shutdown_kernel="immediate")
+    ran = nbclient.execute(
+        notebook, cwd=tmp_path, allow_errors=True, shutdown_kernel="immediate", timeout=120
+    )
     failed = {c.id for c in ran.cells if any("ename" in o for o in c.get("outputs", []))}
     assert bool(failed) == bool(result.errors) == (name == "wrong answers"), result.errors
     assert {k for k, c in result.checks.items() if not c.passed} == failed & result.checks.keys()
