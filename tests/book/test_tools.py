@@ -100,6 +100,8 @@ def test_the_pins_install_without_a_compiler(platform, versions, has_deno, tmp_p
     pins.write_text((ROOT / "requirements.txt").read_text().replace("-e .\n", ""))
     for minor in versions.split():
         target = [f"--python-platform={platform}", f"--python-version=3.{minor}"]
-        done = python("-m", "uv", "pip", "compile", "--only-binary=:all:", *target, pins)
+        done = python(
+            "-m", "uv", "pip", "compile", "--no-deps", "--only-binary=:all:", *target, pins
+        )
         assert done.returncode == 0, done.stdout
         assert ("\ndeno==" in done.stdout) == has_deno
