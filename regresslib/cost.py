@@ -118,17 +118,20 @@ class LeastSquares(Cost):
         """∇g(w) = (2/P) X'(Xw - y). For a network, the Jacobian J takes the place of X."""
         X, y, w, P = self._symbols(w)
         if self.model.linear:
-            return 2 / P * (X.T @ (X @ w - y))
-        _, Je = self.model.backpropagate(X, y, w)
+            Je: Array = X.T @ (X @ w - y)
+        else:
+            _, Je = self.model.backpropagate(X, y, w)
         return 2 / P * Je
 
     def hessian(self, w: ArrayLike) -> Array:
         """∇²g(w) = 2C = (2/P) X'X, whatever w is. For a network it depends on w."""
         X, y, w, P = self._symbols(w)
         if self.model.linear:
-            return 2 / P * (X.T @ X)
-        J, e = self.model.derivatives(X, w), self.model.forward(X, w) - y
-        return 2 / P * (J.T @ J + self.model.curvature(X, w, e))
+            H: Array = 2 / P * (X.T @ X)
+        else:
+            J, e = self.model.derivatives(X, w), self.model.forward(X, w) - y
+            H = 2 / P * (J.T @ J + self.model.curvature(X, w, e))
+        return H
 
     def lipschitz(self) -> float:
         """L = 2 λ_max(C) = (2/P) ||X||², the least L with ||∇g(v) - ∇g(w)|| <= L ||v - w||.

@@ -126,7 +126,8 @@ class FeatureModel(Model):
 
     def __call__(self, x: ArrayLike, w: ArrayLike) -> Array:
         x, w = inputs.points_and_weights(self, x, w)
-        return self.features(x) @ w
+        predictions: Array = self.features(x) @ w
+        return predictions
 
     def jacobian(self, x: ArrayLike, w: ArrayLike) -> Array:
         return inputs.feature_matrix(self, self.points(x))

@@ -57,7 +57,7 @@ class Network(Model):
 
     def hidden(self, X: Array, inner: Array) -> Array:
         """The units' outputs U = a(XW), which is P x B."""
-        Z = X @ inner.T
+        Z: Array = X @ inner.T
         return np.maximum(Z, 0) if self.activation == "relu" else np.tanh(Z)
 
     def slope(self, U: Array) -> Array:

@@ -112,7 +112,7 @@ def _refuses(function: Any, *given: Any) -> bool:
 
 def laplace_noise(laplace_cost: Any, likeliest_sigma: Any) -> None:
     for r in (np.array([3.0, -1, 7]), np.array([-0.5, 0.25, -2, 0, 1])):
-        slips = {
+        slips: dict[str, Any] = {
             "Squares come from the Gaussian. What is in this exponent?": np.mean(r**2),
             _SUM: abs(r).sum(),
             "Misses above and below the line must not cancel.": abs(r.mean()),

@@ -22,7 +22,7 @@ def median_by_hand(best_constant: Any, least_error: Any, best_range: Any) -> Non
 def uneven_cost(uneven_cost: Any, cautious: Any, share_below: Any) -> None:
     for c, y in ((4.0, np.array([1.0, 2, 9, 12])), (-0.5, np.array([-3.0, 0, 1]))):
         low, high = np.maximum(y - c, 0).mean(), np.maximum(c - y, 0).mean()
-        slips = {
+        slips: dict[str, Any] = {
             "The prices are the wrong way round: c is too low where y > c.": low + 3 * high,
             "Take the mean over the points, and not the sum.": len(y) * (3 * low + high),
         }

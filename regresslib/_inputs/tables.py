@@ -133,7 +133,7 @@ def groups(given: Any, data: Data, folds: int) -> Any:
         seen: dict[Any, int] = {}
         number = np.array([seen.setdefault(label, len(seen)) for label in labels])
     if folds > number.max() + 1:
-        there = plural(number.max() + 1, "point" if given is None else "group")
+        there = plural(int(number.max()) + 1, "point" if given is None else "group")
         raise ValueError(f"folds is {folds:,}, but the data have only {there}.")
     return number
 
