@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from library import exact
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_diabetes
-from sklearn.linear_model import LinearRegression, Ridge
 
 import regresslib as rl
 
@@ -250,22 +250,20 @@ def test_a_basis_function_for_one_point_or_a_table_is_explained(f):
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize("twins", [False, True])
 @pytest.mark.parametrize("ridge", [0, 1e-9, 0.1])
-def test_wide_tables_match_scikit_learn(ridge, twins, intercept):
-    rng = np.random.default_rng(0)
-    x, y = rng.normal(size=(50, 300)), rng.normal(size=50)
+def test_wide_tables_match_exact_arithmetic(ridge, twins, intercept):
+    """scikit-learn is no reference here. With a repeated row, its SVD finds 1e-13 for a singular
+    value of 0, and a tiny penalty magnifies that into the sixth digit of a prediction."""
+    rng, P = np.random.default_rng(0), 12
+    x, y = rng.normal(size=(16, 300)), rng.normal(size=P)
     x[1] = x[0] if twins else x[1]
-    x = (
-        (x - intercept * x[:40].mean(axis=0))
-        / np.std(x[:40] - intercept * x[:40].mean(axis=0), axis=0)
-        if intercept
-        else x / np.linalg.norm(x[:40], axis=0)
-    )
-    peer = Ridge(40 * ridge, solver="svd") if ridge else LinearRegression(tol=1e-10)
-    peer.set_params(fit_intercept=intercept).fit(x[:40], y[:40])
+    x -= intercept * x[:P].mean(axis=0)
+    x /= np.std(x[:P], axis=0) if intercept else np.linalg.norm(x[:P], axis=0)
+    # As the penalty vanishes, ridge tends to the shortest of the equal fits.
+    expected = exact.wide_predictions(x, y, ridge or 2.0**-100, intercept)
     with pytest.warns(rl.FitWarning) if not ridge else np.errstate():
-        found = rl.fit(rl.Linear(intercept), x[:40], y[:40], ridge=ridge)
-    assert_allclose(found.predict(x), peer.predict(x), atol=1e-6)
-    assert_allclose(found.residuals, y[:40] - peer.predict(x[:40]), atol=1e-6)
+        found = rl.fit(rl.Linear(intercept), x[:P], y, ridge=ridge)
+    assert_allclose(found.predict(x), expected, rtol=0, atol=1e-12)
+    assert_allclose(found.residuals, y - expected[:P], rtol=0, atol=1e-12)
 
 
 def test_descent_on_a_wide_table_matches_a_loop():
