@@ -1,4 +1,4 @@
-"""Tools for choosing a step and for making the cost's bowl rounder."""
+"""Standardise the inputs, and estimate the Lipschitz constant L that limits the step."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _inputs as inputs
 from ._inputs import Array
-from ._numerics.nudges import nudges
+from ._numerics.finite_differences import difference_steps
 from ._numerics.shortcuts import Reduced, Shortcut, Squares
 from .models import Model, central_differences, require_model
 
@@ -59,7 +59,7 @@ class Cost:
         """∇²g(w), the slope of the gradient along each weight."""
         w = inputs.weights(w)
         if self._hessian is None:
-            H = central_differences(self.gradient, w, nudges(self, w, order=2))
+            H = central_differences(self.gradient, w, difference_steps(self, w, order=2))
             return (H + H.T) / 2
         return inputs.returned(self._hessian(w.copy()), (len(w), len(w)), "The Hessian")
 
@@ -72,7 +72,7 @@ class Cost:
 
     @cached_property
     def _shortcut(self) -> Any:
-        """The same cost for the optimisers, who trust their own w and so can be quicker."""
+        """The same cost without the checks on w, which the optimisers do not need."""
         return Shortcut(self)
 
     def _start(self, given: ArrayLike | None) -> Array:
@@ -81,7 +81,7 @@ class Cost:
         return inputs.weights(given, self.size, "start")
 
 
-@inputs.fixed("model size x y")
+@inputs.set_once("model size x y")
 class LeastSquares(Cost):
     """The mean squared error of a model on data: g(w) = (1/P) Σ_p (model(x_p, w) - y_p)².
 

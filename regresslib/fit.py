@@ -54,33 +54,34 @@ def solution(
 ) -> Solution:
     """The work of `fit`, on checked data."""
     if model.linear:
-        return solve(model, x, y, best_ridge(model, x, y) if ridge == "auto" else ridge, polish)
+        ridge = leave_one_out_ridge(model, x, y) if ridge == "auto" else ridge
+        return solve(model, x, y, ridge, polish)
     if ridge != "auto":
         inputs.table_size(len(y), model.size(x.shape[1]), "The derivatives of", model)
     training = model._training(x, y, ridge == "auto")
     if training.too_large:
         return training.by_minibatches(adam_moves(), seed)
 
-    # Levenberg-Marquardt, a stint at a time, until it gains too little and the penalty is steady.
+    # Run Levenberg-Marquardt in rounds, until the cost and the penalty have both stopped changing.
     auto, ridge = ridge == "auto", 1e-3 / len(y) if ridge == "auto" else ridge
     w, errors = training.start(ridge, seed), Penalised(model, training.x, training.y, ridge)
     cost = Cost(errors.value)
     cost._shortcut = errors
     if auto:
-        ridge = min(evident_ridge(errors, w), training.first_ridge)
+        ridge = min(mackay_ridge(errors, w), training.first_ridge)
     for _ in range(20):
         errors.ridge = ridge
-        run = levenberg_marquardt(cost, w, training.stint)
+        run = levenberg_marquardt(cost, w, training.round_length)
         w = run.weights[-1]
-        settled = run.status != "stopped" or run.costs[-1] > (1 - training.gain) * run.costs[-4]
+        settled = run.status != "stopped" or run.costs[-1] > (1 - training.min_fall) * run.costs[-4]
         if auto:
-            ridge = min(max(evident_ridge(errors, w), ridge / 10), 10 * ridge, training.most_ridge)
+            ridge = min(max(mackay_ridge(errors, w), ridge / 10), 10 * ridge, training.most_ridge)
         if settled and errors.ridge / 2 <= ridge <= 2 * errors.ridge:
             break
     return training.solution(w, errors.ridge, run.status)
 
 
-def best_ridge(model: Any, x: Array, y: Array) -> float:
+def leave_one_out_ridge(model: Any, x: Array, y: Array) -> float:
     """For a model linear in its weights: the penalty with the lowest leave-one-out error.
 
     If the centred features have FF' = U diag(d) U', ridge keeps a share d / (d + λ) of each
@@ -101,7 +102,7 @@ def best_ridge(model: Any, x: Array, y: Array) -> float:
     return float(min(penalties, key=error)) / P
 
 
-def evident_ridge(errors: Penalised, w: Array) -> float:
+def mackay_ridge(errors: Penalised, w: Array) -> float:
     """For any other model: MacKay's (1992) rule, the penalty under which the data are likeliest.
 
     γ = Σ d / (d + ridge), over the eigenvalues d of J'J, counts the weights that the data have

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from . import _inputs as inputs
 from ._inputs import Array
 from ._numerics.columns import Columns, FeatureColumns, ProductColumns
-from ._numerics.nudges import nudges
+from ._numerics.finite_differences import difference_steps
 from ._numerics.training import Training
 
 
@@ -68,7 +68,7 @@ class Model(ABC):
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
-    # The calculus that a cost needs. It trusts its arguments, and X comes from `prepare`.
+    # The methods that a cost calls. They do not check their arguments, and X comes from `prepare`.
 
     def prepare(self, x: Array) -> Array:
         """The work on x that does not depend on w, and so is done once."""
@@ -79,7 +79,7 @@ class Model(ABC):
         return inputs.returned(self(X.copy(), w.copy()), (len(X),), repr(self))
 
     def derivatives(self, X: Array, w: Array) -> Array:
-        """J."""
+        """The Jacobian J."""
         return inputs.returned(self.jacobian(X.copy(), w.copy()), (len(X), len(w)), "jacobian")
 
     def backpropagate(self, X: Array, y: Array, w: Array) -> tuple[Array, Array]:
@@ -89,7 +89,7 @@ class Model(ABC):
 
     def curvature(self, X: Array, w: Array, e: Array) -> Array:
         """Σ_p e_p ∇²f(x_p): the part of the cost's Hessian that a linear model lacks."""
-        h = nudges(lambda w: self.forward(X, w), w, order=2)
+        h = difference_steps(lambda w: self.forward(X, w), w, order=2)
         S = central_differences(lambda w: self.derivatives(X, w).T @ e, w, h)
         return (S + S.T) / 2
 
@@ -108,7 +108,7 @@ class Model(ABC):
 
     def __init_subclass__(cls) -> None:
         derived = "linear jacobian prepare forward derivatives backpropagate curvature _training"
-        inputs.keep_in_step(cls, Model, "__call__", derived)
+        inputs.reset_inherited(cls, Model, "__call__", derived)
 
 
 class FeatureModel(Model):
@@ -148,7 +148,8 @@ class FeatureModel(Model):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        inputs.keep_in_step(cls, FeatureModel, "features", "size terms _own_columns _best_columns")
+        derived = "size terms _own_columns _best_columns"
+        inputs.reset_inherited(cls, FeatureModel, "features", derived)
 
 
 @dataclass(frozen=True)
@@ -274,9 +275,9 @@ class Basis(FeatureModel):
         return ["intercept", *self._names]
 
     def _frozen(self) -> Self:
-        twin = copy.copy(self)
-        twin.functions = tuple(map(inputs.freeze, self.functions))
-        return twin
+        frozen = copy.copy(self)
+        frozen.functions = tuple(map(inputs.freeze, self.functions))
+        return frozen
 
 
 def with_ones(x: Array) -> Array:
@@ -294,7 +295,7 @@ def blank_features(model: Model, x: Array, columns: int) -> Array:
 
 def central_differences(f: Callable[[Array], Any], w: Array, h: Array | None = None) -> Array:
     """The derivative of f by each weight j: (f(w + h u_j) - f(w - h u_j)) / 2h, a column each."""
-    h = nudges(f, w) / 16 if h is None else h
+    h = difference_steps(f, w) / 16 if h is None else h
     rises = [f(w + d) - f(w - d) for d in np.diag(h)]
     run = (w + h) - (w - h)  # 2h, as it comes out after rounding
     slopes: Array = np.array(rises).T / run

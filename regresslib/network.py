@@ -87,7 +87,7 @@ class Network(Model):
         return np.hstack([with_ones(U), by_inner.reshape(len(X), -1)])
 
     def curvature(self, X: Array, w: Array, e: Array) -> Array:
-        """Σ_p e_p ∇²f(x_p). Only the weights of one unit bend one another's slopes."""
+        """Σ_p e_p ∇²f(x_p). It is zero for any two weights that belong to different units."""
         outer, inner = self._split(w)
         U = self.hidden(X, inner)
         slope = self.slope(U)
@@ -123,7 +123,7 @@ class Network(Model):
 
     _why_flat = "every unit is dead or flat"
     _default_ridge = "auto"
-    _lists_weights = False  # they mean little one by one
+    _lists_weights = False  # a printed fit leaves them out, since one weight alone says little
 
     def _training(self, x: Array, y: Array, auto: bool) -> NetworkTraining:
         return NetworkTraining(self, x, y, standardise, auto)

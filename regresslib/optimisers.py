@@ -1,4 +1,4 @@
-"""Five ways to walk downhill, and the rules for choosing a step. Each walk is kept in a `Run`.
+"""Five optimisers, and the rules for choosing a step. Each optimiser returns a `Run`.
 
 Coordinate descent and Levenberg-Marquardt need a sum of squares, g(w) = ||e(w)||². If J is the
 Jacobian of the errors e, then ∇g = 2J'e. For a model that is linear in its weights, J'J = C and
@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike
 from . import _inputs as inputs
 from ._inputs import Array
 from ._numerics.arrays import EPS
-from ._numerics.recording import Walk, record
-from ._numerics.triangle import shortest_solution
+from ._numerics.qr import shortest_solution
+from ._numerics.recording import Iterates, record
 from .cost import Cost, require_cost
 from .results import Run
 
@@ -104,7 +104,7 @@ def gradient_descent(
     fixed = 0.0 if rule else inputs.number(step, "step")
     beta = inputs.number(momentum, "momentum", zero=True, below=1)
 
-    def walk(w: Array) -> Walk:
+    def iterates(w: Array) -> Iterates:
         previous, gradient = w, cost.gradient(w)
         for k in count(1):
             alpha = rule.choose(k, g.value, w, gradient) if rule else fixed
@@ -117,7 +117,7 @@ def gradient_descent(
             value, gradient = g.value_and_gradient(w)
             yield w, value, alpha
 
-    return Run(*record(cost, start, iterations, walk(start), rule is None, beta))
+    return Run(*record(cost, start, iterations, iterates(start), rule is None, beta))
 
 
 def adam(
@@ -143,7 +143,7 @@ def adam(
     size = 0 if batch is None else inputs.whole(batch, "batch", 1, inputs.MAX_ITERATIONS)
     rng, move = np.random.default_rng(inputs.whole(seed, "seed", 0)), adam_moves()
 
-    def walk(w: Array) -> Walk:
+    def iterates(w: Array) -> Iterates:
         gradient = cost.gradient(w)
         for k in count(1):
             if size:
@@ -153,7 +153,7 @@ def adam(
             value, gradient = (g.value(w), gradient) if size else g.value_and_gradient(w)
             yield w, value, alpha
 
-    return Run(*record(cost, start, iterations, walk(start)))
+    return Run(*record(cost, start, iterations, iterates(start)))
 
 
 def adam_moves() -> Callable[[Array], Array]:
@@ -202,13 +202,13 @@ def newton(cost: Cost, start: ArrayLike | None = None, iterations: int = 10) -> 
         d: Array = V @ (V.T @ (cost.gradient(w) / scale) / curvatures) / scale
         return d
 
-    def walk(w: Array) -> Walk:
+    def iterates(w: Array) -> Iterates:
         value = g.value(w)
         while lower := _halve_until_lower(g.value, w, direction(w), value):
             w, value = lower
             yield w, value, None
 
-    return Run(*record(cost, start, iterations, walk(start)))
+    return Run(*record(cost, start, iterations, iterates(start)))
 
 
 def coordinate_descent(cost: Cost, start: ArrayLike | None = None, iterations: int = 100) -> Run:
@@ -226,19 +226,19 @@ def coordinate_descent(cost: Cost, start: ArrayLike | None = None, iterations: i
     """
     g, start = require_cost(cost, squares_for="coordinate_descent"), cost._start(start)
 
-    def walk(w: Array) -> Walk:
-        value, idle = g.value(w), 0
+    def iterates(w: Array) -> Iterates:
+        value, failures = g.value(w), 0
         for j in cycle(range(len(w))):
             column, d = g.jacobian(w)[:, j], np.zeros(len(w))
             d[j] = column.dot(g.errors(w)) / (column.dot(column) or 1)
             lower = _halve_until_lower(g.value, w, d, value)
-            idle = 0 if lower else idle + 1
-            if idle == len(w):
+            failures = 0 if lower else failures + 1
+            if failures == len(w):
                 return
             w, value = lower or (w, value)
             yield w, value, None
 
-    return Run(*record(cost, start, iterations, walk(start)))
+    return Run(*record(cost, start, iterations, iterates(start)))
 
 
 def levenberg_marquardt(cost: Cost, start: ArrayLike | None = None, iterations: int = 100) -> Run:
@@ -255,7 +255,7 @@ def levenberg_marquardt(cost: Cost, start: ArrayLike | None = None, iterations: 
     """
     g, start = require_cost(cost, squares_for="levenberg_marquardt"), cost._start(start)
 
-    def walk(w: Array) -> Walk:
+    def iterates(w: Array) -> Iterates:
         value, damping, identity = g.value(w), 1e-2, np.eye(len(w))
         least = max(1e-14, len(w) * EPS)  # any less would be lost in rounding
         while True:
@@ -272,7 +272,7 @@ def levenberg_marquardt(cost: Cost, start: ArrayLike | None = None, iterations: 
             w, value, damping = new, lower, max(damping / 3, least)
             yield w, value, None
 
-    return Run(*record(cost, start, iterations, walk(start)))
+    return Run(*record(cost, start, iterations, iterates(start)))
 
 
 def _default_step(cost: Cost) -> float | StepRule:

@@ -1,4 +1,4 @@
-"""What comes back: an optimiser's `Run`, and a `Fit` with its statistics and intervals."""
+"""The results: an optimiser's `Run`, and a `Fit` with its statistics and intervals."""
 
 import math
 import warnings
@@ -14,7 +14,7 @@ from ._numerics import printing
 from ._numerics.arrays import length
 from ._numerics.recording import Status
 from ._numerics.solution import Solution
-from ._numerics.student import t_quantile
+from ._numerics.t_distribution import t_quantile
 from .models import Model
 
 
@@ -52,7 +52,7 @@ class FitWarning(UserWarning):
     """The fit's weights need care: the data leave some open, or training did not settle."""
 
 
-@inputs.fixed("model ridge residuals mse rmse r2 std_errors")
+@inputs.set_once("model ridge residuals mse rmse r2 std_errors")
 class Fit:
     """A fitted model. It shows as a table.
 
@@ -99,18 +99,18 @@ class Fit:
         self._sample = data.x[:: P // 50 + 1].copy()
         self._spread = total / math.sqrt(P) or abs(data.y[0]) or 1
         self._exact = misfit <= (1e-12 if model.linear else 1e-9) * total or not total
-        for doubt in printing.doubts(self):
-            warnings.warn(doubt, FitWarning, stacklevel=3)
+        for message in printing.warning_messages(self):
+            warnings.warn(message, FitWarning, stacklevel=3)
 
     @property
     def weights(self) -> Array:
         """The weights, in the data's own units. They are read-only: change a `.copy()`.
 
-        Where terms cancel so much that no floats can carry the fit, as for a high power of years,
-        there is a `FitWarning`, and models and costs refuse these weights.
+        Where terms cancel so much that rounded weights no longer give the fit, as for a high power
+        of years, there is a `FitWarning`, and models and costs refuse these weights.
         """
         if getattr(weights := self._labelled_weights(), "refusal", ""):
-            warnings.warn(printing.NO_FLOATS, FitWarning, stacklevel=2)
+            warnings.warn(printing.UNUSABLE_WEIGHTS, FitWarning, stacklevel=2)
         return weights
 
     @property
@@ -172,7 +172,7 @@ class Fit:
 
     def _labelled_weights(self) -> Array:
         if self._weights is None:
-            refusal = "" if printing.floats_carry(self) else printing.NO_FLOATS
+            refusal = "" if printing.weights_are_usable(self) else printing.UNUSABLE_WEIGHTS
             solution = self._solution
             self._weights = inputs.fitted(solution.weights, self._keys, refusal, solution.predict)
         return self._weights

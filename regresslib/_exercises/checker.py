@@ -1,4 +1,4 @@
-"""What every check is made of. A message names the likely mistake, and never the answer."""
+"""Compare a student's answer with the right one. Name the likely mistake, but not the answer."""
 
 import traceback
 from collections.abc import Callable, Iterator, Mapping
@@ -127,7 +127,7 @@ def _matches(got: Any, want: Any, tolerance: float) -> bool:
 
 
 def _guarded(name: str, function: Callable[..., Any]) -> Any:
-    """The student's function, kept from the check's arrays, with its errors told in one line."""
+    """Wrap a student's function, so that it gets copies of its arguments and errors take a line."""
     if not hasattr(function, "__code__") and not isinstance(function, partial):
         return function  # a model or a cost, whose methods a check may need
 

@@ -1,4 +1,4 @@
-"""Copies that keep a solution from a student's variables, and their function from a check's."""
+"""Copy variables, so that running a solution or a student's function cannot change them."""
 
 import copy
 from types import FunctionType
@@ -10,29 +10,29 @@ from ..datasets import Dataset
 from ..results import Fit, Run
 
 
-def copied(value: Any, twins: dict[int, Any]) -> Any:
-    """A copy of the data in a value, however deep. `twins` holds the copies so far, by id.
+def copied(value: Any, copies: dict[int, Any]) -> Any:
+    """A copy of the data in a value, however deep. `copies` holds the copies so far, by id.
 
     Anything that is not data, such as a module or a figure, is shared.
     """
-    if id(value) in twins:
-        return twins[id(value)]
+    if id(value) in copies:
+        return copies[id(value)]
     if type(value) is tuple:
-        return tuple(copied(entry, twins) for entry in value)
+        return tuple(copied(entry, copies) for entry in value)
     if isinstance(value, np.random.Generator):
-        return twins.setdefault(id(value), copy.deepcopy(value))
+        return copies.setdefault(id(value), copy.deepcopy(value))
     if not isinstance(value, np.ndarray | list | dict | set | Dataset | Fit | Run):
         return value
-    twin: Any = copy.copy(value)
-    twins[id(value)] = twin
+    new: Any = copy.copy(value)
+    copies[id(value)] = new
     if isinstance(value, list):
-        twin[:] = [copied(entry, twins) for entry in value]
+        new[:] = [copied(entry, copies) for entry in value]
     elif isinstance(value, dict):
         for key, entry in value.items():
-            twin[key] = copied(entry, twins)
+            new[key] = copied(entry, copies)
     elif hasattr(value, "__dict__"):  # such as a fit's weights, or the names that an array carries
-        vars(twin).update(copied(vars(value), twins))
-    return twin
+        vars(new).update(copied(vars(value), copies))
+    return new
 
 
 def with_own_functions(names: dict[str, Any], original: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
-"""What people pass, turned into checked arrays and numbers, or refused with the cause."""
+"""Check the library's arguments: turn them into arrays and numbers, or say what is wrong."""
 
 from .cells import Array
-from .functions import feature, feature_matrix, fixed, freeze, keep_in_step, returned
+from .functions import feature, feature_matrix, freeze, reset_inherited, returned, set_once
 from .named import fitted
 from .settings import (
     MAX_DEGREE,
@@ -27,10 +27,8 @@ __all__ = [
     "feature",
     "feature_matrix",
     "fitted",
-    "fixed",
     "freeze",
     "groups",
-    "keep_in_step",
     "new_points",
     "number",
     "plural",
@@ -38,8 +36,10 @@ __all__ = [
     "points_and_weights",
     "read",
     "require_same_columns",
+    "reset_inherited",
     "returned",
     "ridge",
+    "set_once",
     "table_size",
     "weight_count",
     "weights",

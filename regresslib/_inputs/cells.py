@@ -1,4 +1,4 @@
-"""Convert cells to floats without losing anything, and point at a cell that is not a number."""
+"""Convert a table's cells to floats, or say which cell is not a number."""
 
 import datetime
 import math
@@ -18,7 +18,7 @@ HUGE = f"is too large: the limit is {LARGEST:g}. Does it stand for a missing val
 MISSING = "is missing (NaN, or an empty cell). Fill it in, or drop that row from both x and y."
 INFINITE = "is infinite. Was it divided by 0, or a log of 0?"
 TIME = "is a date or a time. Turn it into a number, such as days since the first date."
-CURES = 'The table under "My table is refused", on the book\'s Troubleshooting page, has the cure.'
+ADVICE = 'The table under "My table is refused", on the book\'s Troubleshooting page, has the cure.'
 
 
 def floats(given: Any, name: str, names: list[str] | None = None, index: Any = None) -> Array:
@@ -111,7 +111,7 @@ def _fault(cell: Any) -> str | None:
         return f"is the complex number {cell}. Only real numbers can be fitted."
     if not isinstance(cell, str):
         return f"is of type {type(cell).__name__}, not a number."
-    return f"is the text {str(cell)[:40]!r}, not a number. {CURES}"
+    return f"is the text {str(cell)[:40]!r}, not a number. {ADVICE}"
 
 
 def _looks_numeric(cell: Any) -> bool:
@@ -124,7 +124,7 @@ def _looks_numeric(cell: Any) -> bool:
 def _require_digits_kept(
     cells: Any, values: Array, name: str, names: list[str] | None, index: Any
 ) -> None:
-    """Refuse whole numbers so large that rounding them to floats would blur their differences."""
+    """Refuse whole numbers so large that rounding them to floats would spoil their differences."""
     if not np.isfinite(values).all():
         return
     whole = np.vectorize(int, otypes=[object])

@@ -1,4 +1,4 @@
-"""The code that people pass: a cost, a feature, or a model of their own."""
+"""Check the code that a user supplies: a cost, a feature, or a model of their own."""
 
 import builtins
 import contextlib
@@ -16,7 +16,7 @@ Kind = TypeVar("Kind", bound=type)
 
 
 def returned(values: Any, shape: tuple[int, ...], name: str) -> Array:
-    """What someone's function returned, in the shape that it must have, so that none broadcasts."""
+    """Check the shape of what a user's function returned, since numpy would broadcast a bad one."""
     if values is None:
         raise TypeError(f"{name} returned None. Is its return statement missing?")
     array = np.array(values) if isinstance(values, float) else floats(values, f"{name}'s result")
@@ -65,7 +65,7 @@ def feature_matrix(model: Any, x: Array) -> Array:
 
 
 def freeze(f: Any, done: dict[int, Any] | None = None) -> Any:
-    """A copy of a function that keeps today's values of the variables that it uses.
+    """A copy of a function that keeps the present values of the variables that it uses.
 
     Python looks a variable up when the function is called. So without this, every
     `lambda x: x - k` made in a loop would end up with the last k.
@@ -75,10 +75,10 @@ def freeze(f: Any, done: dict[int, Any] | None = None) -> Any:
     outermost, done = done is None, {} if done is None else done
     if id(f) not in done:
         names, cells = {"__builtins__": builtins}, [CellType() for _ in f.__closure__ or ()]
-        twin = done[id(f)] = FunctionType(
+        frozen = done[id(f)] = FunctionType(
             f.__code__, names, f.__name__, f.__defaults__, tuple(cells)
         )
-        twin.__kwdefaults__ = f.__kwdefaults__
+        frozen.__kwdefaults__ = f.__kwdefaults__
 
         def kept(value: Any) -> Any:
             if getattr(value, "__globals__", None) is f.__globals__:
@@ -100,11 +100,11 @@ def _names(code: CodeType) -> set[str]:
 class _Frozen:
     """A frozen function, which is saved as its original, since pickle finds functions by name."""
 
-    def __init__(self, original: Any, twin: Any) -> None:
-        self.original, self.twin, self.__name__ = original, twin, original.__name__
+    def __init__(self, original: Any, frozen: Any) -> None:
+        self.original, self.frozen, self.__name__ = original, frozen, original.__name__
 
     def __call__(self, x: Any) -> Any:
-        return self.twin(x)
+        return self.frozen(x)
 
     def __reduce__(self) -> Any:
         return freeze, (self.original,)
@@ -121,7 +121,7 @@ class _SetOnce:
         result.__dict__[self.name] = value
 
 
-def fixed(names: str) -> Callable[[Kind], Kind]:
+def set_once(names: str) -> Callable[[Kind], Kind]:
     """Let these attributes of a class be set only once, since a later change would be ignored."""
 
     def decorate(kind: Kind) -> Kind:
@@ -132,15 +132,16 @@ def fixed(names: str) -> Callable[[Kind], Kind]:
     return decorate
 
 
-def keep_in_step(subclass: type, base: type, formula: str, derived: str) -> None:
-    """Stop a subclass with a `formula` of its own from inheriting what suited the old one.
+def reset_inherited(subclass: type, base: type, formula: str, derived: str) -> None:
+    """Stop a subclass that overrides the method `formula` from inheriting what suited the old one.
 
-    Each name in `derived` that is older than the formula goes back to the general one in `base`.
+    Each attribute in `derived` that comes from further up the class hierarchy than `formula` does
+    is reset to the general version in `base`.
     """
 
-    def age(name: str) -> int:
+    def depth(name: str) -> int:
         return next(k for k, kind in enumerate(subclass.__mro__) if name in vars(kind))
 
     for name in derived.split():
-        if age(name) > age(formula):
+        if depth(name) > depth(formula):
             setattr(subclass, name, getattr(base, name))

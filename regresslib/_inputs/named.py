@@ -38,7 +38,7 @@ class Named(np.ndarray[Any, np.dtype[np.float64]]):
 
 
 class Fitted(Named):
-    """A fit's weights. They remember their columns, and any reason not to be used."""
+    """A fit's weights. They carry their columns' names, and a `refusal` if they are unusable."""
 
     columns_fitted: list[str] | None = None
     refusal = ""

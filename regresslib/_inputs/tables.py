@@ -83,7 +83,7 @@ def data(x: Any, y: Any) -> Data:
         raise ValueError(f"x has {plural(P, 'row')} but y has {plural(count, 'value')}.{hint}")
     _require_same_rows(inputs.index, outputs.index, "x and y")
     index = outputs.index if inputs.index is None else inputs.index
-    y_name = (proper(outputs.names) or ["y"])[0]
+    y_name = (meaningful(outputs.names) or ["y"])[0]
     return Data(rows, outputs.values, input_names(inputs.names, N), y_name, inputs.names, index)
 
 
@@ -95,7 +95,7 @@ def new_points(x: Any, N: int, keys: list[str] | None) -> Array:
         x = x.to_frame().T
     if keys and (isinstance(x, Mapping) or hasattr(x, "columns")):
         own = {str(key): key for key in getattr(x, "columns", x)}
-        if (proper(keys) or proper(list(own))) and set(keys) < set(own):
+        if (meaningful(keys) or meaningful(list(own))) and set(keys) < set(own):
             x = {key: x[own[key]] for key in keys}  # the other columns may hold anything
     if isinstance(x, Mapping) and (lengths := [len(v) for v in x.values() if np.ndim(v)]):
         x = {key: v if np.ndim(v) else [v] * lengths[0] for key, v in x.items()}  # the same for all
@@ -105,7 +105,7 @@ def new_points(x: Any, N: int, keys: list[str] | None) -> Array:
     if keys and given and given != keys:
         if sorted(given) == sorted(keys):
             return rows[:, [given.index(key) for key in keys]]
-        if proper(given):
+        if meaningful(given):
             raise ValueError(f"x has the columns {given}, but the fit was made on {keys}.")
     if rows.shape[1] != N:
         hint = " Try its transpose, x.T." if len(rows) == N else ""
@@ -140,7 +140,7 @@ def groups(given: Any, data: Data, folds: int) -> Any:
 
 def input_names(names: list[str] | None, N: int) -> list[str]:
     """The names that came with x, or else x1, x2, ..."""
-    return list(proper(names) or (["x"] if N == 1 else [f"x{j + 1}" for j in range(N)]))
+    return list(meaningful(names) or (["x"] if N == 1 else [f"x{j + 1}" for j in range(N)]))
 
 
 def _column_names(x: Any) -> list[Any]:
@@ -162,10 +162,10 @@ def _is_row(x: Any, keys: list[str]) -> bool:
         return False
     if len(keys) > 1:
         return str(x.name) not in keys or set(keys) <= set(map(str, x.index))
-    return proper(keys) is not None and x.name != keys[0] and keys[0] in x.index
+    return meaningful(keys) is not None and x.name != keys[0] and keys[0] in x.index
 
 
-def proper(names: list[str] | None) -> list[str] | None:
+def meaningful(names: list[str] | None) -> list[str] | None:
     """The names, unless they are just the 0, 1, 2, ... that pandas gives to unnamed columns."""
     return None if names is None or names == [str(j) for j in range(len(names))] else names
 

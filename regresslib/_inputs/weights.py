@@ -1,4 +1,4 @@
-"""Weights as people pass them. Labels are honoured or refused, and never passed over."""
+"""Check a user's weights. If they have labels, put them in the model's order or refuse them."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from .cells import Array
 from .named import Fitted
 from .settings import plural
-from .tables import as_rows, input_names, proper, read, vector
+from .tables import as_rows, input_names, meaningful, read, vector
 
 
 def weights(
@@ -30,9 +30,9 @@ def weights(
 
 def weight_order(labels: list[str], terms: list[str], name: str) -> list[int]:
     """Where each term is among the labels. The intercept may go by any other name."""
-    strangers = [label for label in labels if label not in terms]
-    if len(strangers) == 1 and len(labels) > 1 and "intercept" in set(terms) - set(labels):
-        labels = ["intercept" if label in strangers else label for label in labels]
+    unknown = [label for label in labels if label not in terms]
+    if len(unknown) == 1 and len(labels) > 1 and "intercept" in set(terms) - set(labels):
+        labels = ["intercept" if label in unknown else label for label in labels]
     if labels == terms:
         return list(range(len(terms)))
     if sorted(labels) != sorted(terms) or len(set(terms)) < len(terms):
@@ -66,5 +66,5 @@ def require_same_columns(w: Any, names: list[str]) -> None:
 def _labels(w: Any) -> list[str] | None:
     """The labels of a dict, a pandas Series, or a table with one row or column."""
     if isinstance(w, Mapping) or (hasattr(w, "columns") and len(w.columns) > 1):
-        return proper([str(key) for key in getattr(w, "columns", w)])
-    return proper([str(key) for key in w.index]) if hasattr(w, "iloc") else None
+        return meaningful([str(key) for key in getattr(w, "columns", w)])
+    return meaningful([str(key) for key in w.index]) if hasattr(w, "iloc") else None

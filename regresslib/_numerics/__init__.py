@@ -1,1 +1,1 @@
-"""The numerical care beneath the formulas. The tests hold each shortcut to the plain formula."""
+"""Numerical methods that give the same answers as the formulas, with more digits or more speed."""

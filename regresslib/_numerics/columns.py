@@ -1,4 +1,4 @@
-"""The columns that `fit` really works with, and the way back to the model's own weights.
+"""The feature columns that `fit` solves with, and how their weights convert to the model's own.
 
 The methods take arrays of floats, or of `Decimal` when more digits are needed.
 """
@@ -17,8 +17,7 @@ decimals: Any = np.frompyfunc(Decimal, 1, 1)  # exact: every float is a finite d
 class Columns:
     """The inputs themselves, which need no copy. `A` holds the columns at the data."""
 
-    blur: Array | float = 0.0  # each column's rounding error, as a multiple of EPS times its spread
-
+    column_error: Array | float = 0.0  # each one's rounding error, over EPS times its spread
     width = 0  # how many numbers must be worked out for each point
 
     def __init__(self, model: Any, x: Array) -> None:
@@ -90,18 +89,22 @@ class FeatureColumns(Columns):
             return False
 
     def _allow_for_rounding(self, x: Array) -> None:
-        """Find how far rounding x moves each feature: sin(πx) at whole numbers is nothing else."""
+        """Find how far the rounding of x moves each feature.
+
+        A feature that varies by no more than that is made constant, as sin(πx) is at whole numbers.
+        """
         try:
-            nudged = self.at(np.vstack([x, x * (1 - 2.0**-44), x * (1 - 2.0**-36)]))
-        except ValueError:  # the edge of its domain
+            moved = self.at(np.vstack([x, x * (1 - 2.0**-44), x * (1 - 2.0**-36)]))
+        except ValueError:  # a moved point is outside the feature's domain
             return
-        here, near, far = nudged.reshape(3, len(x), -1)
+        here, near, far = moved.reshape(3, len(x), -1)
         slope, further = np.abs(near - here) * 2.0**44, np.abs(far - here) * 2.0**36
-        noise = 2 * EPS * np.where(slope < 2 * further, slope, 0).max(axis=0)  # a jump is no slope
+        # A true slope is the same over both distances. A jump, as in x > 5, is not, and is ignored.
+        noise = 2 * EPS * np.where(slope < 2 * further, slope, 0).max(axis=0)
         low, high = self.A.min(axis=0), self.A.max(axis=0)
         if (flat := (high - low <= 8 * noise) & (noise > 0)).any():
             self.A[:, flat] = np.where(np.abs(high) <= 8 * noise, 0, high)[flat]
-        self.blur = np.where(flat, 0, 4 * noise / EPS / (high - low + 1e-300))
+        self.column_error = np.where(flat, 0, 4 * noise / EPS / (high - low + 1e-300))
         self._tolerance = np.maximum(self._tolerance, 16 * noise)
 
     def require_unchanged(self) -> None:
@@ -139,7 +142,7 @@ class ProductColumns(Columns):
         self.A[:, (self.powers[1:] > highest).any(axis=1)] = 0
         if N > 1 and self.degree:  # one input may be a copy of another, but for rounding
             offsets = np.abs(self.nodes[0] * self.gains[0])
-            self.blur = 4 * self.powers[1:] ** 2 @ offsets
+            self.column_error = 4 * self.powers[1:] ** 2 @ offsets
 
     def _choose_nodes(self, j: int, x: Array) -> int:
         """Place input j's nodes. Return the highest degree that its distinct values can support."""

@@ -87,7 +87,7 @@ def gram(A: Array, y: Array, intercepts: int, penalty: Array | None = None) -> G
     return Gram(shift, y_shift, R, S, G[n, :n], squares[n], inflation, offset < 16)
 
 
-def combine(A: Array, v: Array, shift: Array, centred: bool) -> Array:
+def shifted_product(A: Array, v: Array, shift: Array, centred: bool) -> Array:
     """Z v, without a copy of A. Shifting first keeps the digits that an offset would cancel."""
     intercepts = len(v) - A.shape[1]
     slopes, constant = v[intercepts:], v[0] if intercepts else 0

@@ -10,7 +10,7 @@ from .._inputs import plural
 from .arrays import EPS, Array
 
 CLOSE_ENOUGH = 1e-3  # of the spread of y
-NO_FLOATS = (
+UNUSABLE_WEIGHTS = (
     "No floating-point weights can carry this fit: in these units its terms are huge, and cancel. "
     "`predict` is still right. To use the weights, centre x, as in x - x.mean(), and fit again."
 )
@@ -22,7 +22,7 @@ def term_sizes(fit: Any) -> Array:
     return np.asarray(np.abs(fit._solution.weights) * np.abs(_features(fit)).max(axis=0))
 
 
-def floats_carry(fit: Any) -> bool:
+def weights_are_usable(fit: Any) -> bool:
     """Whether the weights, rounded to floats, still give the predictions."""
     if not fit.model.linear or not fit._solution.in_range:
         return True  # there is nothing to cancel, or the fit has already warned
@@ -32,7 +32,7 @@ def floats_carry(fit: Any) -> bool:
         and solution.centred_r2
         and solution.rounding[0] < 1e-9 * fit._spread
     ):
-        return True  # a quick answer for plain inputs, whose cancelling all falls on the intercept
+        return True  # with plain inputs, any cancellation shows in the intercept's rounding
     try:
         with np.errstate(all="ignore"):
             return bool(EPS * term_sizes(fit).sum() <= CLOSE_ENOUGH * fit._spread)
@@ -50,12 +50,12 @@ def table(fit: Any) -> Table:
     summary = f"MSE {0 if fit._exact else fit.mse:.5g}, {kind} {r2}"
     if not fit.model._lists_weights:
         return f"{title}, with {len(solution.weights)} weights", [], summary
-    if not floats_carry(fit):
-        return title, [], f"{summary}\n{NO_FLOATS}"
+    if not weights_are_usable(fit):
+        return title, [], f"{summary}\n{UNUSABLE_WEIGHTS}"
     weights = solution.weights
     if fit.model.linear and solution.in_range and not fit.ridge:
-        idle = term_sizes(fit) < 1e-9 * fit._spread + 100 * EPS * term_sizes(fit).max()
-        weights = np.where(idle & (np.abs(weights) <= 4 * solution.rounding), 0, weights)
+        negligible = term_sizes(fit) < 1e-9 * fit._spread + 100 * EPS * term_sizes(fit).max()
+        weights = np.where(negligible & (np.abs(weights) <= 4 * solution.rounding), 0, weights)
     digits = _digits(fit, weights) if solution.in_range else 5
     rows = [
         (term, f"{weight:.{digits}g}", "" if math.isnan(error) else f"{error:.3g}")
@@ -90,8 +90,8 @@ def as_html(fit: Any) -> str:
     )
 
 
-def doubts(fit: Any) -> list[str]:
-    """What the reader must be warned of."""
+def warning_messages(fit: Any) -> list[str]:
+    """The text of each `FitWarning` that this fit needs."""
     solution, found = fit._solution, []
     if not solution.finished:
         found.append(f"Training stopped short of a minimum. Give {fit.model!r} a better start.")

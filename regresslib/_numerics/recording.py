@@ -11,28 +11,33 @@ from .arrays import Array
 from .shortcuts import TOLERANCE
 
 Status = Literal["converged", "stopped", "stalled", "diverged"]
-# Each iterate, its cost, and its step if it has one. A walk ends when no step lowers the cost.
-Walk = Iterator[tuple[Array, float, float | None]]
+# Each iterate, its cost, and its step if it has one. They end when no step lowers the cost.
+Iterates = Iterator[tuple[Array, float, float | None]]
 
 BLOW_UP = 1e12  # a run is cut short when its cost has grown by this factor
 
 
 def record(
-    cost: Any, start: Array, iterations: int, walk: Walk, fixed: bool = False, momentum: float = 0
+    cost: Any,
+    start: Array,
+    iterations: int,
+    iterates: Iterates,
+    fixed: bool = False,
+    momentum: float = 0,
 ) -> tuple[Array, Array, Status, str, Array]:
-    """Follow a walk, and return the fields of its `Run`. `fixed` says that its step is constant."""
+    """Collect the iterates, and return the fields of a `Run`. `fixed` means a constant step."""
     g, limit = cost._shortcut, inputs.whole(iterations, "iterations", 0, inputs.MAX_ITERATIONS)
     inputs.table_size(limit, len(start), "The run's weights")
     with np.errstate(all="ignore"):  # the run reports overflow itself
         zero, goal = g.targets(start)
         value = g.value(start)
-        # Any other cost may be zero at the start by chance.
+        # A cost that is not a sum of squares may be zero or negative at the start, so add 1.
         ceiling = min(BLOW_UP * (value if g.sum_of_squares else abs(value) + 1), 1e308)
         weights, costs, steps, stalled = [start], [value], [], False
         for _ in range(limit):
             if not goal < value <= ceiling:
                 break
-            if (taken := next(walk, None)) is None:
+            if (taken := next(iterates, None)) is None:
                 stalled = True
                 break
             w, value, alpha = taken

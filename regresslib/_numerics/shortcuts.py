@@ -1,4 +1,4 @@
-"""A cost as the optimisers evaluate it: with no checks on w, and no work done twice.
+"""Quicker ways for the optimisers to evaluate a cost: no checks on w, and no work done twice.
 
 (On small arrays `.dot` is quicker than `@`, and means the same.)
 """
@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from .arrays import BLOCK, EPS, Array, norm
-from .nudges import nudges
+from .finite_differences import difference_steps
+from .qr import r_factor, shortest_solution
 from .solver import solve
-from .triangle import shortest_solution, shrink
 from .wide import has_independent_rows, is_wide
 
 TOLERANCE = 1e-12  # a run has converged when its cost is within this fraction of the minimum
 
 
 class Shortcut:
-    """Any cost. It has no shortcut, but a weight that has overflowed gives NaN and no error."""
+    """Any cost, called as it is, except that a weight that has overflowed gives NaN."""
 
     sum_of_squares = False
     quadratic = False
@@ -40,10 +40,10 @@ class Shortcut:
         return 1e-20 * abs(value), -math.inf
 
     def at_minimum(self, w: Array, slack: float) -> bool:
-        """Whether neither a nudge nor a Newton step gains more than `slack` and rounding."""
+        """Whether no small move, nor a Newton step, gains more than `slack` and rounding."""
         value, gradient = self.value_and_gradient(w)
         slack += TOLERANCE * abs(value)
-        moves = np.diag(nudges(self.value, w))
+        moves = np.diag(difference_steps(self.value, w))
         if not all(self.value(w + d) >= value - slack for d in [*moves, *-moves]):
             return False
         H = self.cost.hessian(w)
@@ -141,7 +141,7 @@ class Penalised(Squares):
 
 
 class Reduced(Squares):
-    """For a model linear in its weights: e(w) = Rw - z, where [R z] is the triangle of [X y] / √P.
+    """For a model linear in its weights: e(w) = Rw - z, where [X y] / √P = Q [R z].
 
     Then ||e||² = (1/P) ||Xw - y||², but R is small: a step costs the same however large P is.
     """
@@ -154,15 +154,15 @@ class Reduced(Squares):
         A, ones, self.root_P = self.columns.A, int(model.intercept), len(y) ** 0.5
         del self.columns.A
         self.wide = is_wide(len(y), ones + A.shape[1])
-        # X and `outputs` are the rows for the cost's own formulas: the true ones, unless shrinking
-        # them pays.
+        # The cost's own formulas use X and `outputs`. They are the data themselves, except that a
+        # long table is replaced by the rows of R, which give the same sums.
         if self.wide or len(y) * (A.shape[1] + 1) <= BLOCK:
             self.X, self.outputs = np.hstack([np.ones((len(y), ones)), A]), y
         if self.wide:
             self.R, self.z = self.X / self.root_P, y / self.root_P
             return
-        self.triangle = shrink(A, y, ones)
-        Rz = self.triangle.unscaled()
+        self.factor = r_factor(A, y, ones)
+        Rz = self.factor.unscaled()
         self.R, self.z = Rz[:, :-1].copy(), Rz[:, -1].copy()
         self._twice_R = 2 * self.R
         if not hasattr(self, "X"):
@@ -190,19 +190,19 @@ class Reduced(Squares):
                 return zero, zero
             lowest = float(np.mean(solve(self.model, self.x, self.y).residuals ** 2))
             return zero, lowest * (1 + TOLERANCE) + zero
-        triangle = self.triangle
-        U, S, null = triangle.directions
-        lowest = triangle.lowest_cost()
+        factor = self.factor
+        U, S, null = factor.directions
+        lowest = factor.lowest_cost()
         if null.size:  # the features may be dependent only to rounding, as high powers are
             lowest = min(lowest, float(np.mean(solve(self.model, self.x, self.y).residuals ** 2)))
         # Inputs far from zero make the best weights cancel, and so round the predictions further.
-        slopes = (S @ (U.T @ triangle.R[:, -1]))[triangle.intercepts :] * triangle.scale[-1]
-        offsets = 1 + np.abs(triangle.shift / triangle.scale)[:-1]
+        slopes = (S @ (U.T @ factor.R[:, -1]))[factor.intercepts :] * factor.scale[-1]
+        offsets = 1 + np.abs(factor.shift / factor.scale)[:-1]
         zero, _ = super()._targets(4 * EPS * np.abs(slopes) @ offsets)
         return zero, lowest * (1 + TOLERANCE) + zero
 
     def at_minimum(self, w: Array, slack: float) -> bool:
-        return False  # the lowest cost is known, so `targets` has the last word
+        return False  # the lowest cost is known, so reaching the goal in `targets` is the only test
 
     def remark(self, w: Array) -> str:
         return ""

@@ -1,4 +1,4 @@
-"""What a solver hands to a `Fit`."""
+"""The result of a solver, from which a `Fit` is made."""
 
 from typing import Any, NamedTuple
 

@@ -1,8 +1,9 @@
 """Find the best weights of a model that is linear in them, to as many digits as the data allow.
 
-1. Choose well-conditioned columns (columns.py), and shift them to their middles.
-2. Solve the normal equations (gram.py) if that is safe. If not, use QR (triangle.py).
-3. Estimate the digits lost. If they matter and the data are small, polish with 50-digit numbers.
+1. Choose columns that are far from parallel (columns.py), and roughly centre them.
+2. Solve the normal equations (gram.py) if that is safe. If not, use QR (qr.py).
+3. Estimate the digits lost. If they matter and the data are small, polish the weights: correct
+   them from residuals that are worked out to 50 digits. This is called iterative refinement.
 """
 
 import decimal
@@ -13,9 +14,9 @@ import numpy as np
 
 from .arrays import EPS, Array, length, norm, shifted_blocks
 from .columns import Columns, decimals
-from .gram import combine, gram
+from .gram import gram, shifted_product
+from .qr import householder
 from .solution import Solution
-from .triangle import qr
 from .wide import is_wide, solve_wide
 
 MAX_INFLATION = 1e7  # beyond this, one correction cannot repair the normal equations
@@ -50,7 +51,7 @@ class Predictor(NamedTuple):
     def predict(self, x: Array) -> Array:
         self.columns.require_unchanged()
         found = self.found
-        predictions = combine(self.columns.at(x), found.v, found.shift, found.centred)
+        predictions = shifted_product(self.columns.at(x), found.v, found.shift, found.centred)
         predictions += found.y_shift
         return predictions
 
@@ -85,7 +86,8 @@ def solve(model: Any, x: Array, y: Array, ridge: float = 0.0, polish: bool = Tru
             terms[0] += np.abs(found.shift).dot(terms[1:]) + abs(found.y_shift)
         rounding = found.error * spreads + EPS * columns.convert(terms, sizes=True)
 
-        # Small problems get 13 digits in every weight. Larger ones must lose more to earn the work.
+        # Small problems get 13 digits in every weight. Polishing a larger one takes longer, so it
+        # is done only if more digits have been lost.
         work = P * n + n * n
         tolerance = 1e-13 * max(1, work / 1000) ** 2
         if polish and work <= POLISH_LIMIT and not (rounding <= tolerance * np.abs(w)).all():
@@ -94,7 +96,7 @@ def solve(model: Any, x: Array, y: Array, ridge: float = 0.0, polish: bool = Tru
             residuals = _residuals(A, y, found)
         in_range = columns.in_range(w)
 
-    del columns.A  # a fit keeps no hold on the data
+    del columns.A  # so that the fit does not keep the data in memory
     about_weights = None if ridge else spreads / P**0.5, rounding, found.undetermined, in_range
     predictor = Predictor(columns, found, P)
     return Solution(
@@ -111,7 +113,7 @@ def _normal_equations(
         return None
     error = 2 * EPS * math.sqrt(g.inflation * g.y_square)
     found = Estimate(g.S.dot(g.b.dot(g.S)), g.shift, g.y_shift, g.S, len(g.b), error, g.centred)
-    if g.inflation > 4:  # one Newton step, from fresh residuals, wins back what squaring lost
+    if g.inflation > 4:  # forming Z'Z lost digits, and one Newton step recovers them
         r = _residuals(A, y, found)
         Zr = np.append(r.sum(), sum(r[rows] @ B for rows, B in shifted_blocks(A, g.shift)))
         downhill = Zr[1 - intercepts :] / len(y)
@@ -125,10 +127,10 @@ def _by_qr(
     A: Array, y: Array, intercepts: int, penalty: Array | None, columns: Columns
 ) -> Estimate:
     """Solve by QR, which copes with any scale and with columns that depend on one another."""
-    triangle = qr(A, y, intercepts, columns.blur)
-    U, S, null = triangle.directions
-    (n, rank), Rz = S.shape, U.T @ triangle.R
-    scale, y_scale = np.append(np.ones(intercepts), triangle.scale[:-1]), triangle.scale[-1]
+    factor = householder(A, y, intercepts, columns.column_error)
+    U, S, null = factor.directions
+    (n, rank), Rz = S.shape, U.T @ factor.R
+    scale, y_scale = np.append(np.ones(intercepts), factor.scale[:-1]), factor.scale[-1]
     ratios = y_scale / scale[intercepts:][Rz[:, intercepts:n].any(axis=0)]
     if not ((ratios > 1e-300) & (ratios < 1e300)).all() and np.ptp(y):
         raise ValueError("The weights are beyond the range of floats. Change the units of x or y.")
@@ -136,14 +138,14 @@ def _by_qr(
         if not np.isfinite(penalty / scale).all():
             raise ValueError("The ridge penalty overflows in these units. Standardise x first.")
         Rz = np.vstack([Rz, np.column_stack([penalty / scale, np.zeros(len(penalty))])])
-        heavy_first = np.argsort(-np.abs(Rz[:, :n]).max(axis=1))  # so that light rows keep digits
-        Rz = np.asarray(np.linalg.qr(Rz[heavy_first], mode="r"))[:n]
+        large_first = np.argsort(-np.abs(Rz[:, :n]).max(axis=1))  # so that small rows keep digits
+        Rz = np.asarray(np.linalg.qr(Rz[large_first], mode="r"))[:n]
         S, null = np.linalg.inv(Rz[:, :n]), null[:, :0]
     v = S @ Rz[:, n]
     growth = float((norm(S.T) * norm(Rz[:, :n])).max())
-    misfit = length(triangle.R[:, n] - triangle.R[:, :n] @ v)
+    misfit = length(factor.R[:, n] - factor.R[:, :n] @ v)
     error = 4 * EPS * (length(v * norm(Rz[:, :n])) + growth * misfit) * y_scale
-    shift, y_shift = triangle.shift[:-1], float(triangle.shift[-1])
+    shift, y_shift = factor.shift[:-1], float(factor.shift[-1])
     found = Estimate(v * (y_scale / scale), shift, y_shift, S / scale[:, None], rank, error)
     if null.size:  # a weight is undetermined if some direction in `null` changes it
         T = _own_weights(np.diag(1 / scale), found, columns)
@@ -191,6 +193,6 @@ def _own_weights(V: Any, found: Estimate, columns: Columns, y_shift: Any = 0) ->
 
 
 def _residuals(A: Array, y: Array, found: Estimate) -> Array:
-    r = combine(A, found.v, found.shift, found.centred)
+    r = shifted_product(A, found.v, found.shift, found.centred)
     np.subtract(y - found.y_shift, r, out=r)
     return r

@@ -1,4 +1,4 @@
-"""What `fit` needs round the training of a model that is not linear: a start, and an ending."""
+"""Train a model that is not linear in its weights: scale the data, choose a start, and report."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,12 +11,12 @@ from .solution import Solution
 
 STEPS, BATCH, STEP = 1_500, 256, 0.03  # of Adam
 PRIOR = 30  # over minibatches, the weights are expected to have a variance of 1 / PRIOR
-SAMPLE = 2_000  # points are enough to judge the units by
+SAMPLE = 2_000  # the most points that are used to choose the starting units
 
 
 @dataclass(frozen=True)
 class Trained:
-    """A model and its weights, with the means and scales that the data had taken out of them."""
+    """A model and its weights, with the means and scales that standardised the data."""
 
     model: Any
     w: Array
@@ -33,8 +33,8 @@ class Trained:
 class Training:
     """Any model: train it on the data as they are, from its own start, until it settles."""
 
-    stint = 200  # iterations between looks at the progress
-    gain = 1e-12  # stop when three iterations lower the cost by less than this fraction
+    round_length = 200  # iterations between tests of whether to stop
+    min_fall = 1e-12  # stop when three iterations lower the cost by less than this fraction
     # The most penalty that the data may choose: at the start, whose weights may be zero, and later.
     first_ridge, most_ridge = 1e-12, 1e300
     too_large = False  # for Levenberg-Marquardt
@@ -51,22 +51,22 @@ class Training:
     def solution(self, w: Array, ridge: float, status: str) -> Solution:
         J = self.model.derivatives(self.model.prepare(self.x), w)
         _, sizes, directions = np.linalg.svd(np.linalg.qr(J / (norm(J) + 1e-300), mode="r"))
-        idle = directions[len(w) if ridge else np.sum(sizes > 1e-8) :]
+        null = directions[len(w) if ridge else np.sum(sizes > 1e-8) :]
         trained = Trained(self.model, w, len(w))
         return Solution(
             w,
             trained,
             self.y - trained.predict(self.x),
             ridge,
-            undetermined=tuple(np.flatnonzero(norm(idle) > 1e-4).tolist()),
+            undetermined=tuple(np.flatnonzero(norm(null) > 1e-4).tolist()),
             finished=status == "converged",
         )
 
 
 class NetworkTraining(Training):
-    """A network: train it on standardised data, from well-chosen units, while that pays."""
+    """A network: train it on standardised data, from well-chosen units, until progress slows."""
 
-    stint, gain = 10, 0.01
+    round_length, min_fall = 10, 0.01
 
     def __init__(self, model: Any, x: Array, y: Array, standardise: Any, auto: bool) -> None:
         (P, N), self.given = x.shape, (x, y)
@@ -79,7 +79,7 @@ class NetworkTraining(Training):
         t, *y_scaling = standardise(y)
         super().__init__(model, z, t)
         self.scaling = mean, scale, *y_scaling
-        # More could shrink a weak signal to nothing, from which training never returns.
+        # A larger penalty could shrink every weight to zero, where the gradient is zero too.
         self.first_ridge = self.most_ridge = 1 / P
 
     def by_minibatches(self, move: Any, seed: int) -> Solution:
@@ -93,9 +93,9 @@ class NetworkTraining(Training):
         ridge, mse = 0.0, 0.0
         for k in range(STEPS):
             rows = rng.integers(P, size=BATCH)
-            e, pull = model.backpropagate(X.take(rows, axis=0), y.take(rows), w)
-            pull[1:] += ridge * BATCH * w[1:]
-            w -= STEP * (1 - k / STEPS) * move(pull)
+            e, gradient = model.backpropagate(X.take(rows, axis=0), y.take(rows), w)
+            gradient[1:] += ridge * BATCH * w[1:]
+            w -= STEP * (1 - k / STEPS) * move(gradient)
             mse += float(e @ e) / BATCH / 100
             if k % 100 == 99:
                 ridge, mse = PRIOR * mse / P, 0.0
@@ -116,7 +116,7 @@ class NetworkTraining(Training):
         U = pool.hidden(pool.prepare(x), candidates)
         means = U.mean(axis=0)
         U -= means
-        damping = 1e-5 + ridge  # keeps near twins from getting huge weights that cancel
+        damping = 1e-5 + ridge  # stops two similar units from getting huge weights that cancel
         C, b = U.T @ U / len(y) + damping * np.eye(pool.units), y @ U / len(y)
 
         chosen: list[int] = []
@@ -142,14 +142,14 @@ class NetworkTraining(Training):
         N = len(x_mean)
         # A constant input teaches nothing, so its slopes are still their random first values.
         constant = np.flatnonzero(np.ptp(self.x, axis=0) < 0.5)  # any other column spans 2 or more
-        idle = model.unpack(np.arange(len(w)), N)[1][:, 1 + constant].astype(int).ravel()
+        unused = model.unpack(np.arange(len(w)), N)[1][:, 1 + constant].astype(int).ravel()
         w = w.copy()
-        w[idle] = 0
+        w[unused] = 0
 
         outer, inner = model.unpack(w, N)
         slopes = inner[:, 1:] / x_scale
         inner = np.column_stack([inner[:, 0] - slopes @ x_mean, slopes])
         raw = np.concatenate([[y_mean + y_scale * outer[0]], y_scale * outer[1:], inner.ravel()])
         trained, (x, y) = Trained(model, w, model.units, self.scaling), self.given
-        found = Solution(raw, trained, y, ridge, undetermined=tuple(idle))
+        found = Solution(raw, trained, y, ridge, undetermined=tuple(unused))
         return found._replace(residuals=y - found.predict(x))

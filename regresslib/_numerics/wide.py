@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import EPS, Array
 from .columns import Columns
-from .gram import combine
+from .gram import shifted_product
 from .solution import Solution
 
 
@@ -22,11 +22,12 @@ class WidePredictor:
 
     def predict(self, x: Array) -> Array:
         self.columns.require_unchanged()
-        return combine(self.columns.at(x), self.slopes, self.means, centred=False) + self.level
+        A = self.columns.at(x)
+        return shifted_product(A, self.slopes, self.means, centred=False) + self.level
 
 
 def is_wide(P: int, n: int) -> bool:
-    """Small problems go the usual way, which gets more digits."""
+    """Whether n weights on P points need this module. For small n, QR gets more digits."""
     return n > max(P, 150)
 
 
@@ -41,11 +42,15 @@ def has_independent_rows(A: Array) -> bool:
 
 
 def spectrum(Z: Array, floor: float, centred: bool) -> tuple[Array, Array]:
-    """The eigenvalues and eigenvectors of ZZ', accurate beside `floor`, without its zero ones."""
+    """The eigenvalues and eigenvectors of ZZ', leaving out eigenvalues that are zero.
+
+    An eigenvalue need not be accurate if it is far below `floor`.
+    """
     P, n = Z.shape
     if n > P:
         K = Z @ Z.T
-        # Centred columns sum to zero. Lifting that direction clear lets it be found and dropped.
+        # Centring gives K an eigenvalue of zero, along the vector of ones. Adding a constant to
+        # every entry makes that eigenvalue the largest, so that it can be found and dropped.
         d, U = np.linalg.eigh(K + centred * (2 * K.trace() + 1e-300) / P)
         if d[-1] < 1e8 * (d[0] + floor):
             return np.maximum(d[: P - centred], 0), U[:, : P - centred]
@@ -68,9 +73,9 @@ def solve_wide(columns: Columns, y: Array, intercepts: int, ridge: float) -> Sol
     squares = np.einsum("pj,pj->j", Z, Z)
     if not 1e-200 < squares.max() < min(1e200, 1e20 * P * ridge or np.inf):
         return None
-    live = squares > P * (4 * EPS * means) ** 2
-    scale = np.where(live, 1 if ridge else np.sqrt(squares), np.inf)
-    if not ridge or not live.all():
+    varies = squares > P * (4 * EPS * means) ** 2
+    scale = np.where(varies, 1 if ridge else np.sqrt(squares), np.inf)
+    if not ridge or not varies.all():
         Z /= scale
     d: Array
     divide: Any
@@ -81,16 +86,16 @@ def solve_wide(columns: Columns, y: Array, intercepts: int, ridge: float) -> Sol
         if not d.size or d.max() > 1e11 * (d.min() + P * ridge):
             return None
         divide = partial(_by_eigenvectors, U, d + P * ridge)
-    v, pull = np.zeros(A.shape[1]), np.zeros(P)
-    for _ in range(2):  # the second pass wins back what squaring lost
-        pull += (change := divide(y - level - Z @ v - P * ridge * pull))
+    v, dual = np.zeros(A.shape[1]), np.zeros(P)
+    for _ in range(2):  # forming ZZ' lost digits, and the second pass recovers them
+        dual += (change := divide(y - level - Z @ v - P * ridge * dual))
         v += change @ Z
     residuals, slopes = y - level - Z @ v, v / scale
     undetermined: tuple[int, ...] = ()
     if not ridge:  # a weight is fixed only if its own direction lies in the span of the rows
         V = (U / np.sqrt(d)).T @ Z
         probes = np.einsum("kj,kj->j", V, V), means / scale
-        open_intercept = np.abs(probes[1] - V @ probes[1] @ V).max() > 1e-9 or means[~live].any()
+        open_intercept = np.abs(probes[1] - V @ probes[1] @ V).max() > 1e-9 or means[~varies].any()
         flags = np.append([open_intercept] * intercepts, probes[0] < 1 - 1e-9)
         undetermined = tuple(np.flatnonzero(flags).tolist())
     del columns.A

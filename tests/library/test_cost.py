@@ -70,7 +70,7 @@ def test_the_optimisers_shortcut_agrees_with_the_formulas(model, P):
 
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize(("mix", "noise"), [(0, 1), (0, 1e-7), (1e4, 1)])
-def test_many_rows_shrink_to_a_small_triangle_with_the_same_cost(mix, noise, intercept):
+def test_many_rows_shrink_to_a_small_r_factor_with_the_same_cost(mix, noise, intercept):
     rng, model = np.random.default_rng(0), rl.Linear(intercept)
     x = rng.normal(1, 1, (40_001, 3)) + mix * rng.normal(size=(40_001, 1))
     best = rng.normal(size=model.size(3))

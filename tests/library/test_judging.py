@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import regresslib as rl
-from regresslib._numerics.student import t_quantile
+from regresslib._numerics.t_distribution import t_quantile
 
 pytestmark = pytest.mark.filterwarnings("error")
 CARS, GROWTH = rl.datasets.load("stopping"), rl.datasets.load("growth")

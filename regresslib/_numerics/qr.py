@@ -1,4 +1,4 @@
-"""Shrink P rows of data to a small triangle that holds all that least squares needs.
+"""The QR factorisation, whose small triangular factor R holds all that least squares needs.
 
 If [F y] = QR, then ||Fw - y|| = ||R (w, -1)||, because Q preserves lengths. R has at most one
 more row than there are weights, however many points there are.
@@ -10,25 +10,25 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import BLOCK, EPS, Array, blocks, length, norm, power_of_two
-from .gram import combine, gram
+from .gram import gram, shifted_product
 
 
 @dataclass
-class Triangle:
-    """The triangle R of [1, A, y] / √P, once `shift` is taken from [A, y] and `scale` divides it.
+class RFactor:
+    """The factor R of [1, A, y] / √P, once `shift` is taken from [A, y] and `scale` divides it.
 
-    `intercepts` is 1 or 0. With none, there are no ones, and no shifts. `blur` is any further
-    rounding error known to be in A's columns, as a multiple of EPS times their spread.
+    `intercepts` is 1 or 0. With none, there are no ones, and no shifts. `column_error` is any
+    further rounding error known to be in A's columns, as a multiple of EPS times their spread.
     """
 
     R: Array
     intercepts: int
     shift: Array
     scale: Array
-    blur: Array | float = 0
+    column_error: Array | float = 0
 
     def unscaled(self) -> Array:
-        """The triangle of [1, A, y] / √P itself. Only its top row feels the shifts."""
+        """The factor R of [1, A, y] / √P itself. The shifts change only its top row."""
         R = self.R.copy()
         R[:, self.intercepts :] *= self.scale
         R[0, self.intercepts :] += R[0, 0] * self.shift
@@ -46,23 +46,24 @@ class Triangle:
         centred = self.R[intercepts:, intercepts:n]
         spread = norm(centred)
         size = np.abs(self.shift[:-1]) / self.scale[:-1]
-        noise = EPS * np.maximum((16 * np.sqrt(n) + self.blur) * spread, size)
-        live = spread > noise  # any other column is constant, and is a null direction by itself
-        left, values, right = np.linalg.svd(centred[:, live] / noise[live])
+        noise = EPS * np.maximum((16 * np.sqrt(n) + self.column_error) * spread, size)
+        varies = spread > noise  # any other column is constant, so its weight is undetermined
+        left, values, right = np.linalg.svd(centred[:, varies] / noise[varies])
         rank = intercepts + int(np.sum(values > 1))
         if rank == n:
             return np.eye(len(self.R), n), np.linalg.inv(self.R[:n, :n]), np.empty((n, 0))
-        U, V, count = np.eye(len(self.R)), np.eye(n), int(live.sum())
+        U, V, count = np.eye(len(self.R)), np.eye(n), int(varies.sum())
         U[intercepts:, intercepts:] = left
         slopes = V[intercepts:, intercepts:]
         slopes[:] = 0
-        slopes[live, :count] = right.T / noise[live, None]
-        slopes[~live, count:] = np.eye(len(live) - count)
-        fixed, loose = slopes[:, : rank - intercepts], slopes[:, rank - intercepts : count]
-        fixed /= values[: rank - intercepts]
-        if loose.size:  # of the equal fits, take the shortest once the columns have one spread
-            Q = np.linalg.qr(spread[:, None] * loose)[0]
-            fixed[live] -= (Q @ (Q.T @ (spread[:, None] * fixed)))[live] / spread[live, None]
+        slopes[varies, :count] = right.T / noise[varies, None]
+        slopes[~varies, count:] = np.eye(len(varies) - count)
+        determined, free = slopes[:, : rank - intercepts], slopes[:, rank - intercepts : count]
+        determined /= values[: rank - intercepts]
+        if free.size:  # of the equal fits, take the shortest once the columns have one spread
+            Q = np.linalg.qr(spread[:, None] * free)[0]
+            excess = Q @ (Q.T @ (spread[:, None] * determined))
+            determined[varies] -= excess[varies] / spread[varies, None]
         if intercepts:
             V[0, 1:] = -self.R[0, 1:n] @ V[1:, 1:]
             V[0] /= self.R[0, 0]
@@ -74,22 +75,23 @@ class Triangle:
         return float((norm(z - U @ (U.T @ z)) * self.scale[-1]) ** 2)
 
 
-def shrink(A: Array, y: Array, intercepts: int) -> Triangle:
-    """The triangle: by Cholesky if the data are large and that loses almost nothing, else by QR."""
+def r_factor(A: Array, y: Array, intercepts: int) -> RFactor:
+    """R, by Cholesky if the data are large and that loses almost nothing, and else by QR."""
     with np.errstate(all="ignore"):
         found = gram(A, y, intercepts) if A.size > BLOCK else None
     if found is None or not found.inflation < 100:
-        return qr(A, y, intercepts)
+        return householder(A, y, intercepts)
     R = np.pad(found.R, (0, 1))
     R[:-1, -1] = found.b @ found.S
-    # The corner is the least root mean square error. Cholesky would find it by cancellation.
-    best = combine(A, found.S @ R[:-1, -1], found.shift, found.centred)
+    # R's last entry is the least root mean square error. Cholesky would find it as the difference
+    # of two nearly equal numbers, so it is measured from the residuals.
+    best = shifted_product(A, found.S @ R[:-1, -1], found.shift, found.centred)
     R[-1, -1] = length(y - found.y_shift - best) / np.sqrt(len(y))
-    return Triangle(R, intercepts, np.append(found.shift, found.y_shift), np.ones(A.shape[1] + 1))
+    return RFactor(R, intercepts, np.append(found.shift, found.y_shift), np.ones(A.shape[1] + 1))
 
 
-def qr(A: Array, y: Array, intercepts: int, blur: Array | float = 0) -> Triangle:
-    """The triangle by Householder reflections, folding in a block of rows at a time."""
+def householder(A: Array, y: Array, intercepts: int, column_error: Array | float = 0) -> RFactor:
+    """R by Householder reflections, taking in a block of rows at a time."""
     # numpy finds a column's extremes far quicker when the column is contiguous.
     columns = (np.asfortranarray(A[rows]) for rows in blocks(*A.shape))
     ends = np.vstack([[B.min(axis=0), B.max(axis=0)] for B in columns])
@@ -107,7 +109,7 @@ def qr(A: Array, y: Array, intercepts: int, blur: Array | float = 0) -> Triangle
         new -= shift
         new /= scale
         R = np.asarray(np.linalg.qr(M, mode="r"))
-    return Triangle(R / np.sqrt(len(y)), intercepts, shift, scale, blur)
+    return RFactor(R / np.sqrt(len(y)), intercepts, shift, scale, column_error)
 
 
 def shortest_solution(A: Array, b: Array) -> Array:

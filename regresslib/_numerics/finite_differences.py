@@ -1,4 +1,4 @@
-"""How far to nudge each weight, when a derivative is measured and not derived."""
+"""Choose the distance h for a finite difference, such as (f(w + h) - f(w - h)) / 2h."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import EPS, Array
 
 
-def nudges(f: Callable[[Array], Any], w: Array, order: int = 1) -> Array:
+def difference_steps(f: Callable[[Array], Any], w: Array, order: int = 1) -> Array:
     """For each weight, a distance over which f is a parabola, yet changes by more than rounding.
 
     A fixed distance would fail on a weight whose natural size is 1e-6 or 1e6, or beside the edge
@@ -16,10 +16,10 @@ def nudges(f: Callable[[Array], Any], w: Array, order: int = 1) -> Array:
     """
     with np.errstate(all="ignore"):
         here = f(w)
-        return np.array([_nudge(f, w, u, here, order) for u in np.eye(len(w))])
+        return np.array([_difference_step(f, w, u, here, order) for u in np.eye(len(w))])
 
 
-def _nudge(f: Callable[[Array], Any], w: Array, u: Array, here: Any, order: int) -> float:
+def _difference_step(f: Callable[[Array], Any], w: Array, u: Array, here: Any, order: int) -> float:
     def probe(h: float) -> tuple[float, float, float]:
         """How far f is from a parabola, how far it rises, and how far it bends."""
         far_left, left, right, far_right = (f(w + k * h * u) - here for k in (-2, -1, 1, 2))

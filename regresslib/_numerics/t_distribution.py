@@ -11,7 +11,7 @@ def t_quantile(level: float, freedom: int) -> float:
     """The t with a chance of `level` that |T| < t.
 
     Write T = √ν tan θ. Then θ has a density in proportion to cos^(ν - 1) θ, which is smooth enough
-    for Gauss's quadrature, and is nothing to speak of a little way past any θ.
+    for Gaussian quadrature, and falls so fast that an interval of 10 / √ν holds all of a tail.
     """
     nodes, shares = np.polynomial.legendre.leggauss(64)
 
