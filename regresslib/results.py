@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from . import _inputs as inputs
 from ._inputs import Array
 from ._numerics import printing
-from ._numerics.arrays import length
+from ._numerics.arrays import length, length_about_mean
 from ._numerics.recording import Status
 from ._numerics.solution import Solution
 from ._numerics.t_distribution import t_quantile
@@ -80,10 +80,8 @@ class Fit:
 
     def __init__(self, model: Model, data: inputs.Data, solution: Solution) -> None:
         P, y, misfit = len(data.y), data.y, length(solution.residuals)
-        if solution.centred_r2:
-            y = y - y[0]  # exact for nearby numbers, so that a constant y becomes zeros
-            y -= y.sum() / P
-        total, freedom = length(y), P - solution.rank
+        total = length_about_mean(y) if solution.centred_r2 else length(y)
+        freedom = P - solution.rank
         s = misfit / math.sqrt(freedom) if freedom > 0 else math.nan
         factors = solution.error_factors
         std_errors = np.full(len(solution.weights), np.nan) if factors is None else s * factors

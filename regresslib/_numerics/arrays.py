@@ -1,5 +1,6 @@
 """Small array tools that stay accurate and quick at any scale."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +29,14 @@ def length(v: Array) -> float:
     return squared**0.5 if 1e-280 < squared < 1e280 else float(norm(v))
 
 
+def length_about_mean(v: Array) -> float:
+    """The length of v minus its mean, without a copy of v. It is exactly 0 if v is constant."""
+    parts = [v[rows] for rows in blocks(len(v), 1)]
+    # Subtracting v[0] is exact for nearby numbers, so a large offset costs no digits.
+    mean = sum((part - v[0]).sum() for part in parts) / len(v)
+    return math.hypot(*(length(part - v[0] - mean) for part in parts))
+
+
 def blocks(P: int, width: int, size: int = BLOCK) -> list[slice]:
     """Split P rows into blocks of about `size` numbers."""
     rows = max(size // max(width, 1), 8 * width)
@@ -40,9 +49,10 @@ def shifted_blocks(A: Array, shift: Array) -> Iterator[tuple[slice, Array]]:
         yield slice(None), A - shift
         return
     parts = blocks(*A.shape)
+    buffer = np.empty_like(A[parts[0]])
     # numpy subtracts arrays of one shape much faster than it broadcasts along short rows.
-    tiled, buffer = np.empty_like(A[parts[0]]), np.empty_like(A[parts[0]])
-    tiled[:] = shift
+    short_rows = buffer.flags.c_contiguous and buffer.size <= BLOCK
+    tiled = shift[None].repeat(len(buffer) if short_rows else 1, axis=0)
     for rows in parts:
         count = len(A[rows])
         yield rows, np.subtract(A[rows], tiled[:count], out=buffer[:count])

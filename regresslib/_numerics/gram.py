@@ -1,10 +1,10 @@
 """The normal equations: the quick way to least squares, when the columns are far from parallel."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import BLOCK, Array, blocks, shifted_blocks
+from .arrays import Array, shifted_blocks
 
 
 class Gram(NamedTuple):
@@ -22,33 +22,24 @@ class Gram(NamedTuple):
 
 def _moments(A: Array, shift: Array, t: Array) -> tuple[Array, Array, Array]:
     """B'B, 1'B and t'B, for B = A - shift."""
-    N = A.shape[1]
-    # BLAS works on four columns at a time, and three left over are slower than four.
-    if N % 4 == 3 and 4 < N < 30 and A.size > BLOCK and A.flags.c_contiguous:
-        return _moments_with_t_beside(A, shift, t)
-    ones = np.ones(len(t))
-    totals: Any = None
+    N, ones = A.shape[1], np.ones(0)
+    products, sums, cross = np.zeros((N, N)), np.zeros(N), np.zeros(N)
     for rows, B in shifted_blocks(A, shift):
-        parts = B.T.dot(B), ones[rows].dot(B), t[rows].dot(B)
-        totals = parts if totals is None else tuple(map(np.add, totals, parts))
-    return totals[0], totals[1], totals[2]
-
-
-def _moments_with_t_beside(A: Array, shift: Array, t: Array) -> tuple[Array, Array, Array]:
-    """The same, from the products of [B t]."""
-    (P, N), ones = A.shape, np.ones(len(t))
-    pieces = blocks(P, N + 1, 2 * BLOCK)
-    row = f"V{N * A.itemsize}"  # numpy copies a short row faster as one item
-    buffer, tiled = np.zeros((2, pieces[0].stop, N + 1))
-    tiled[:, :N] = shift
-    products, sums = np.zeros((N + 1, N + 1)), np.zeros(N + 1)
-    for rows in pieces:
-        B = buffer[: len(t[rows])]
-        B[:, :N].view(row)[:], B[:, N] = A[rows].view(row), t[rows]
-        B -= tiled[: len(B)]
+        ones = ones if len(ones) == len(B) else np.ones(len(B))
         products += B.T.dot(B)
-        sums += ones[rows].dot(B)
-    return products[:N, :N], sums[:N], products[N, :N]
+        sums += ones.dot(B)
+        cross += t[rows].dot(B)
+    return products, sums, cross
+
+
+def _triangular_inverse(R: Array) -> Array:
+    """Invert an upper triangular matrix by halves. numpy's `inv` would work on the zeros too."""
+    if len(R) <= 32:
+        return np.linalg.inv(R)
+    S, k = np.zeros(R.shape), len(R) // 2
+    S[:k, :k], S[k:, k:] = _triangular_inverse(R[:k, :k]), _triangular_inverse(R[k:, k:])
+    S[:k, k:] = -S[:k, :k] @ R[:k, k:] @ S[k:, k:]
+    return S
 
 
 def gram(A: Array, y: Array, intercepts: int, penalty: Array | None = None) -> Gram | None:
@@ -59,7 +50,9 @@ def gram(A: Array, y: Array, intercepts: int, penalty: Array | None = None) -> G
     P, n = len(y), intercepts + A.shape[1]
     if n > P:
         return None
-    every = P // 64 + 1  # the mean of a few rows is near enough to the middle
+    # Shift by the mean of a sample of rows. Each column's miss adds to the inflation, so more
+    # columns need more rows.
+    every = P // max(64, 2 * n) + 1
     shares = np.full(len(y[::every]), intercepts / len(y[::every]))
     shift, y_shift = shares.dot(A[::every]), float(shares.dot(y[::every]))
     t = y - y_shift
@@ -80,7 +73,7 @@ def gram(A: Array, y: Array, intercepts: int, penalty: Array | None = None) -> G
     C = G[:n, :n] if penalty is None else G[:n, :n] + penalty.T @ penalty
     try:
         R = np.linalg.cholesky(C).T
-        S = np.linalg.inv(R)
+        S = _triangular_inverse(R)
     except np.linalg.LinAlgError:
         return None
     inflation = float((np.vecdot(S, S) * C.diagonal()).max())
@@ -92,9 +85,10 @@ def shifted_product(A: Array, v: Array, shift: Array, centred: bool) -> Array:
     intercepts = len(v) - A.shape[1]
     slopes, constant = v[intercepts:], v[0] if intercepts else 0
     if centred:
-        result: Array = A @ slopes
+        # `dot` is quicker than `@` on one column, but would copy an array that has gaps.
+        result: Array = A.dot(slopes) if A.flags.forc else A @ slopes
         constant -= shift.dot(slopes)
     else:
-        result = np.concatenate([B @ slopes for _, B in shifted_blocks(A, shift)])
+        result = np.concatenate([B.dot(slopes) for _, B in shifted_blocks(A, shift)])
     result += constant
     return result

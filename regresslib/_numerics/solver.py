@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import EPS, Array, length, norm, shifted_blocks
+from .arrays import EPS, Array, blocks, length, norm, shifted_blocks
 from .columns import Columns, decimals
 from .gram import gram, shifted_product
 from .qr import householder
@@ -194,5 +194,6 @@ def _own_weights(V: Any, found: Estimate, columns: Columns, y_shift: Any = 0) ->
 
 def _residuals(A: Array, y: Array, found: Estimate) -> Array:
     r = shifted_product(A, found.v, found.shift, found.centred)
-    np.subtract(y - found.y_shift, r, out=r)
+    for rows in blocks(len(y), 1):  # a second array as long as y would take longer to allocate
+        np.subtract(y[rows] - found.y_shift, r[rows], out=r[rows])
     return r

@@ -2,8 +2,8 @@
 
     python tests/benchmarks/fitting.py [SECTION...]
 
-The sections are linear, descent, network, held_out, long, wide, validation, imports and others.
-The default is all of them.
+The sections are linear, widths, descent, network, held_out, long, wide, validation, imports and
+others. The default is all of them.
 """
 
 import compileall
@@ -31,6 +31,14 @@ from threadpoolctl import threadpool_limits
 import regresslib as rl
 
 SIZES = [(50, 1), (10_000, 20), (1_000_000, 50)]
+# The widths to try at each length.
+SWEEP = {
+    10_000: [*range(1, 61), 100, 200, 350, 500],
+    30_000: [*range(1, 61), 100, 500],
+    100_000: [*range(1, 25), 31, 47, 60, 100],
+    1_000_000: [1, 2, 3, 5, 7],
+}
+TARGET = 4  # times as quick as scikit-learn
 HEADER = ["job", "size", "peer", "regresslib", "peer's time", "speed-up"]
 
 
@@ -85,6 +93,29 @@ def linear():
     share = tracemalloc.get_traced_memory()[1] / (x.nbytes + y.nbytes)
     tracemalloc.stop()
     print(f"\nAt the largest size, fit's extra memory peaks at {share:.1%} of the data's.")
+
+
+def speed_up(P, N):
+    x, y = problem(P, N)
+    jobs = (
+        lambda: rl.fit(rl.Linear(), x, y).weights,
+        lambda: coefficients(LinearRegression().fit(x, y)),
+    )
+    assert_allclose(*(job() for job in jobs), rtol=0, atol=1e-8)
+    mine, theirs = race(*jobs, budget=0.06)
+    return theirs / mine
+
+
+def widths():
+    rows = []
+    for P, tried in SWEEP.items():
+        with threadpool_limits(1):
+            found = {N: speed_up(P, N) for N in tried}
+        worst, median = min(found, key=found.get), np.median([*found.values()])
+        misses = ", ".join(f"{N} ({times:.2f}x)" for N, times in found.items() if times < TARGET)
+        rows.append([f"{P:,}", len(found), f"{median:.1f}x", worst, f"{found[worst]:.1f}x", misses])
+    header = ["points", "widths tried", "median", "worst width", "there", f"below {TARGET}x"]
+    table("`fit` against scikit-learn at each width, on one thread", header, rows)
 
 
 def numpy_descent(X, y, step, iterations):
@@ -257,8 +288,6 @@ def wide():
     rows += compare(
         "fit, Python objects", x.shape, lambda: rl.fit(rl.Linear(), cells, y).weights, peer
     )
-    with threadpool_limits(1):
-        rows += linear_rows("fit, one thread", *problem(20_000, 15))[:1]
     table("Wide and awkward tables", HEADER, rows)
 
 
@@ -362,10 +391,8 @@ def others():
 
 
 if __name__ == "__main__":
-    sections = {
-        f.__name__: f
-        for f in [linear, descent, network, held_out, long, wide, validation, imports, others]
-    }
+    every = linear, widths, descent, network, held_out, long, wide, validation, imports, others
+    sections = {f.__name__: f for f in every}
     for name in sys.argv[1:] or sections:
         if name not in sections:
             sys.exit(f"There is no section {name!r}. Choose from {', '.join(sections)}.")

@@ -216,10 +216,21 @@ def test_nearly_dependent_columns_that_span_several_blocks():
     np.testing.assert_allclose(rl.fit(rl.Linear(), x, y).weights, expected, atol=1e-8)
 
 
-@pytest.mark.parametrize("N", [6, 7, 15])
+@pytest.mark.parametrize(("P", "N"), [(40_003, 1), (5003, 6), (5003, 7), (5003, 15), (1303, 75)])
 @pytest.mark.parametrize("intercept", [True, False])
-def test_a_table_of_several_blocks_matches_lstsq(N, intercept):
+def test_a_table_of_several_blocks_matches_statsmodels(P, N, intercept):
     rng = np.random.default_rng(N)
-    x, y = rng.normal(3, 1, (5003, N)), rng.normal(size=5003)
-    expected = np.linalg.lstsq(np.c_[np.ones((5003, int(intercept))), x], y)[0]
-    assert_allclose(rl.fit(rl.Linear(intercept=intercept), x, y).weights, expected, atol=1e-12)
+    table = rng.normal(3, 1, (P, N + 1))
+    x, y = table[:, :N], table[:, N]
+    peer = sm.OLS(y, np.c_[np.ones((P, int(intercept))), x]).fit(method="qr")
+    for layout in (x, np.ascontiguousarray(x), np.asfortranarray(x)):
+        found = rl.fit(rl.Linear(intercept=intercept), layout, y)
+        assert_allclose(found.weights, peer.params, atol=1e-12)
+        assert_allclose(found.std_errors, peer.bse, rtol=1e-10)
+        assert_allclose(found.residuals, peer.resid, atol=1e-10)
+        assert found.r2 == pytest.approx(peer.rsquared, abs=1e-12)
+
+
+def test_the_mean_of_a_long_table_is_a_fit_with_no_columns():
+    y = np.arange(40_001.0)
+    assert_allclose(rl.fit(rl.Polynomial(0), y, y).weights, [20_000])
