@@ -280,9 +280,9 @@ def test_descent_on_a_wide_table_matches_a_loop():
     assert run.status == "converged" and run.costs[-1] == pytest.approx((y[0] - y[1]) ** 2 / 40)
 
 
-@pytest.mark.parametrize("model", [rl.Polynomial(4), rl.Network(100)], ids=repr)
+@pytest.mark.parametrize("model", [rl.Polynomial(3), rl.Network(40)], ids=repr)
 def test_predict_works_in_blocks(model):
-    x = np.random.default_rng(0).normal(size=(150_000, 8))
+    x = np.random.default_rng(0).normal(size=(15_000, 8))
     found = rl.fit(
         model, x[: 600 if model.linear else 30], x[: 600 if model.linear else 30, 0], ridge=1
     )
@@ -290,8 +290,8 @@ def test_predict_works_in_blocks(model):
     predictions = found.predict(x)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 3 * x.nbytes
-    assert_allclose(predictions[::999], model(x[::999], found.weights), atol=1e-9)
+    assert peak < 3 * x.nbytes  # all the units at once would be 5 times x, and the features 20
+    assert_allclose(predictions[::99], model(x[::99], found.weights), atol=1e-9)
 
 
 def test_a_wide_table_of_nearly_parallel_columns_is_still_fitted_exactly():

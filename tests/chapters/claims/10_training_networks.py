@@ -74,7 +74,7 @@ for seed in range(4):
         )
         assert fallen > fixed + 0.1 if first < 0.01 else fallen < fixed - 0.2
 
-    table = [four_methods(first, seed) for first in tried]
+    table = [four_methods(first, seed) for first in tried] if seed else ends
     score = {name: np.nan_to_num([row[name] for row in table], nan=99) for name in names}
     best = {name: column.min() for name, column in score.items()}
     assert best["all rows"] - best["descent"] > 2 * (best["descent"] - best["momentum"]) > 0
