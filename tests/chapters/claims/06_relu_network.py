@@ -5,10 +5,11 @@ assert np.sum(np.abs(cuts) > 0.5) >= 6
 
 # %% after drag-the-chain
 # The terms add up to the chain, whose first two are the example in the text.
-State = rl.figures.layers.State
-assert np.allclose(changes(State(corners=corners))[:2], [1, -3])
+from types import SimpleNamespace
+
+assert np.allclose(changes(SimpleNamespace(corners=corners))[:2], [1, -3])
 moved, across = np.add(corners, [0, 1] * rng.normal(size=(5, 2))), np.linspace(0, 4, 41)
-total = moved[0, 1] + terms(State(corners=moved), across).sum(axis=0)
+total = moved[0, 1] + terms(SimpleNamespace(corners=moved), across).sum(axis=0)
 assert np.allclose(total, np.interp(across, *moved.T))
 
 # %% after b27e759b
