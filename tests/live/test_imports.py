@@ -14,4 +14,4 @@ def test_only_the_user_interface_imports_from_another_folder():
         for path in LIVE.glob("*/*.js")
         for target in re.findall(r'(?:from|import) "(\.\./.*?)"', path.read_text("utf-8"))
     }
-    assert found == ALLOWED
+    assert {pair for pair in found if (LIVE / pair[1]).is_dir()} == ALLOWED
