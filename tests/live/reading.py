@@ -141,11 +141,13 @@ def download(page, folder, label="Download my notebook"):
 def open_file(page, content, name="mine.ipynb"):
     """Open a notebook, given as its path, its bytes or its JSON value."""
     if isinstance(content, Path):
-        content = content.read_bytes()
-    data = content if isinstance(content, bytes) else json.dumps(content).encode()
+        file, name = content, content.name
+    else:
+        data = content if isinstance(content, bytes) else json.dumps(content).encode()
+        file = {"name": name, "mimeType": "application/json", "buffer": data}
     with page.expect_file_chooser() as asking:
         press(page, "Open a notebook")
-    asking.value.set_files({"name": name, "mimeType": "application/json", "buffer": data})
+    asking.value.set_files(file)
     return notice(page, name)
 
 

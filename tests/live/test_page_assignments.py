@@ -166,13 +166,14 @@ def test_text_from_a_file_stays_text_and_none_of_its_code_runs(handout):
     assert handout.evaluate("window.ran") is None
 
 
-def test_a_bad_file_is_refused_with_its_cause_and_nothing_changes(handout):
+def test_a_bad_file_is_refused_with_its_cause_and_nothing_changes(handout, tmp_path):
     write(handout, "cost", "mine")
     text = {"cell_type": "markdown", "source": "x"}
+    (tmp_path / "mine.ipynb").write_bytes(b" " * (20 * 2**20 + 1))
     files = {
         "cut short": b'{"cells": [',
         "version 4": {"worksheets": []},
-        "20 MB": b" " * (20 * 2**20 + 1),
+        "20 MB": tmp_path / "mine.ipynb",
         "500 cells": {"cells": [text] * 501},
         "500,000 characters": {"cells": [text | {"source": "x" * 500_001}]},
         "pictures": {"cells": [text | {"attachments": {"a": {"image/png": "A" * 2_000_000}}}]},

@@ -171,7 +171,7 @@ def test_a_chapter_is_downloaded_and_opened_again_and_opening_can_be_undone(chap
     open_file(chapter, path)
     expect_source(chapter, "data", "size = 'größe'")
     chapter.reload()
-    press(chapter, "Undo opening mine.ipynb")
+    press(chapter, "Undo opening one.ipynb")
     expect_source(chapter, "data", "later")
     press(notice(chapter, "as they were before"), "Undo")
     expect_source(chapter, "data", "size = 'größe'")
