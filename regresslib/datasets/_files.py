@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 FOLDER = os.path.dirname(__file__)
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 EXAMPLE = '{"source": "...", "inputs": ["x"], "output": "y", "labels": {"x": "x (m)"}}'
 
 
@@ -40,27 +41,43 @@ def about(name: str) -> About:
 
 def table(name: str, used: list[str]) -> dict[str, Any]:
     """Each column, as numbers or else as text. Those `used` as x and y must be numbers."""
-    lines = enumerate(csv.reader(io.StringIO(text(f"{name}.csv"))), 1)
-    rows = {line: [cell.strip() for cell in row] for line, row in lines if "".join(row).strip()}
-    names = rows.pop(min(rows)) if rows else []
-    for key in [*used, *filter(None, names)]:
-        if names.count(key) != 1:
-            raise ValueError(
-                f"The first row of {name}.csv must name {key!r} once, with commas between the "
-                f"names. It has {names}."
-            )
-    for line, row in rows.items():
-        if len(row) != len(names):
-            raise ValueError(f"Row {line} of {name}.csv has {len(row)} cells, not {len(names)}.")
+    names, rows = _rows(f"{name}.csv", used)
     columns = {}
     for key, *cells in zip(names, *rows.values(), strict=True):
-        try:
-            columns[key] = np.array([float(cell or "nan") for cell in cells])
-        except ValueError as error:
-            if key in used:
-                raise ValueError(
-                    f"In {name}.csv, {key!r} must hold plain numbers, with a decimal point, and "
-                    f"an empty cell for a gap: {error}."
-                ) from None
-            columns[key] = np.array(cells)
+        numbers = list(map(_number, cells))
+        if key in used and None in numbers:
+            at = numbers.index(None)
+            raise ValueError(
+                f"Row {list(rows)[at]} of {name}.csv has {cells[at]!r} for {key}. Write a plain "
+                "number, with a decimal point, or leave the cell empty."
+            )
+        columns[key] = np.array(cells if None in numbers else numbers)
     return columns
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell or "nan")
+    except ValueError:
+        return None
+
+
+def _rows(file: str, used: list[str]) -> tuple[list[str], dict[int, list[str]]]:
+    """The names, and the other rows by number. The separator is the one between the names."""
+    content = text(file)
+    delimiter = max(",;\t", key=content.lstrip().partition("\n")[0].count)
+    lines = enumerate(csv.reader(io.StringIO(content), delimiter=delimiter), 1)
+    rows = {line: [cell.strip() for cell in row] for line, row in lines if "".join(row).strip()}
+    if len(rows) < 2:
+        raise ValueError(f"{file} needs a row of names, and a row for each point.")
+    names = rows.pop(min(rows))
+    for key in [*used, *filter(None, names)]:
+        if names.count(key) != 1:
+            raise ValueError(f"The first row of {file} must name {key!r} once. It has {names}.")
+    for line, row in rows.items():
+        if len(row) != len(names):
+            raise ValueError(f"Row {line} of {file} has {len(row)} cells, not {len(names)}.")
+    *above, last = (row[0].casefold() for row in rows.values())
+    if last in _SUMMARIES and last not in above:
+        raise ValueError(f"The last row of {file} is labelled {last!r}. Delete it, or relabel it.")
+    return names, rows

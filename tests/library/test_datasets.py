@@ -164,8 +164,14 @@ def own(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "table",
-    [TABLE, "\ufeff" + TABLE.replace("\n", "\r\n"), TABLE.replace(",", ", ") + ",,\n\n"],
-    ids=["clean", "Excel", "spaces and empty rows"],
+    [
+        TABLE,
+        "\ufeff" + TABLE.replace("\n", "\r\n"),
+        TABLE.replace(",", ", ") + ",,\n\n",
+        TABLE.replace(",", ";"),
+        TABLE.replace(",", "\t"),
+    ],
+    ids=["clean", "Excel", "spaces and empty rows", "semicolons", "tabs"],
 )
 def test_a_data_set_of_ones_own_is_two_files(own, table):
     data = own(table)
@@ -181,10 +187,12 @@ def test_a_data_set_of_ones_own_is_two_files(own, table):
         ({"about": ABOUT[:-1]}, "own.json .* line 1"),
         ({"about": ABOUT.replace("output", "outputs")}, "own.json .* 'outputs'"),
         ({"about": ABOUT.replace('["load"]', '"load"')}, "own.json beside it, like"),
-        ({"table": TABLE.replace(",", ";")}, "must name 'load' once, with commas"),
+        ({"table": "Trial 3\n" + TABLE}, "must name 'load' once. It has ..Trial 3"),
+        ({"table": TABLE + "Total,3,52.5"}, "last row of own.csv is labelled 'total'"),
+        ({"table": "load,length"}, "a row for each point"),
         ({"table": TABLE.replace("spring", "load")}, "must name 'load' once"),
         ({"table": TABLE.replace("52.5", "52,5")}, "Row 2 of own.csv has 4 cells"),
-        ({"table": TABLE.replace("52.5", '"52,5"')}, "'length' must hold plain numbers.* '52,5'"),
+        ({"table": TABLE.replace("52.5", '"52,5"')}, "Row 2 of own.csv has '52,5' for length"),
         ({"table": TABLE.encode("cp1252")}, "own.csv is not UTF-8"),
     ],
 )
