@@ -7,7 +7,13 @@ import importlib
 import sys
 from pathlib import Path
 
-FIRST = ["_page.runner", "numpy.random", "contourpy", "regresslib.figures", "regresslib._exercises"]
+FIRST = [
+    "_page.runner",
+    "numpy.random",
+    "contourpy",
+    "regresslib._playground",
+    "regresslib._exercises",
+]
 # The rest lose their docstrings. Readers look up the packages', and Pyodide reads its own.
 DOCUMENTED = {"site-packages", "_pyodide"}
 
