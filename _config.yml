@@ -1,7 +1,7 @@
 # The title of the book, its slides and its PDF.
-title: Regression, Step by Step
+title: "Regression, Step by Step"
 
-# The numbers of the chapters to leave out, such as [7, 11].
+# The chapters and assignments to leave out, such as [7, 11, newton].
 leave_out: []
 
 # book/fork.md explains the settings above, and those for the launch buttons.

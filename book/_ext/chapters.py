@@ -14,6 +14,7 @@ from sphinx.util import logging
 from sphinx_external_toc.collectors import disable_builtin_toctree_collector
 
 NUMBERED = re.compile(r"lectures/(\d\d)_[^/]*")
+FIRST_OWN = 50  # A fork numbers its own chapters from here.
 
 logger = logging.getLogger(__name__)
 
@@ -30,21 +31,29 @@ def sources(root: Path) -> list[str]:
 
 
 def choose_chapters(app: Sphinx, config: Config) -> None:
-    """Hide the chapters that `leave_out` names."""
+    """Hide the chapters and assignments that `leave_out` names."""
     files: dict[int, str] = {}
     for file in sources(Path(app.srcdir)):
         if (own := number(file)) is not None and files.setdefault(own, file) != file:
             raise SystemExit(f"{files[own]} and {file} have the same number. Rename one.")
     wanted = config.leave_out or []
     if not isinstance(wanted, list):
-        raise SystemExit("In _config.yml, leave_out takes a list of numbers, such as [7, 11].")
-    for entry in wanted:
-        # YAML reads 08 as text.
-        if not (str(entry).isdecimal() and int(entry) in files):
+        raise SystemExit("In _config.yml, leave_out takes a list, such as [7, 11, newton].")
+    hidden = set()
+    for entry in map(str, wanted):
+        handout = f"assignments/release/{entry}/{entry}"
+        if entry.isdecimal() and int(entry) in files:
+            hidden.add(files[int(entry)])
+        elif Path(app.srcdir, f"{handout}.ipynb").exists():
+            hidden.add(f"{handout}.ipynb")
+            config.external_site_map.pop(handout, None)
+            for part in config.external_site_map.root.subtrees:
+                part.items = [item for item in part.items if item != handout]
+        else:
             raise SystemExit(
-                f"In _config.yml, leave_out has {entry!r}, which is no chapter's number."
+                f"In _config.yml, leave_out has {entry}, which is no chapter's number and no "
+                "folder of assignments/release/."
             )
-    hidden = {files[int(entry)] for entry in wanted}
     config.exclude_patterns = [*config.exclude_patterns, *sorted(hidden)]
     config.chapters = sorted(set(files.values()) - hidden)
 
@@ -83,13 +92,9 @@ def list_further_chapters(app: Sphinx, doctree: nodes.document) -> None:
     for docname in map(app.env.path2doc, app.config.chapters):
         if docname not in named:
             link = addnodes.pending_xref(
-                "",
-                nodes.inline(),
-                refdomain="std",
-                reftype="doc",
-                refexplicit=False,
-                reftarget=f"/{docname}",
+                "", nodes.inline(), refdomain="std", reftype="doc", reftarget=f"/{docname}"
             )
+            link["refexplicit"] = False
             words = nodes.paragraph("", f"{number(docname)}. ", link)
             rows += nodes.row("", nodes.entry("", words, morecols=1))
 
@@ -101,6 +106,6 @@ def setup(app: Sphinx) -> None:
     app.setup_extension("sphinx_external_toc")
     disable_builtin_toctree_collector(app)
     app.add_env_collector(NumberedByFile)
-    app.connect("config-inited", choose_chapters)
+    app.connect("config-inited", choose_chapters, priority=950)  # once _toc.yml is read
     app.connect("doctree-read", list_further_chapters, priority=400)
     app.connect("env-check-consistency", warn_of_strays)

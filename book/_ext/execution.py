@@ -15,7 +15,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from book._ext import exercises
+from book._ext import chapters, exercises
 from book.tools import bundle, kernel
 
 HANDOUTS = "assignments/"
@@ -39,7 +39,9 @@ def library_digest() -> str:
 def with_outputs(path: Path, cache: Path, library: str) -> str:
     """Return the notebook with fresh outputs, from `cache` if it ran this code on this library."""
     notebook = nbformat.read(path, as_version=4)
-    exercises.add_solutions(notebook)
+    # The tests try our checks on our solutions. Only the build can try a fork's.
+    own = (chapters.number(f"lectures/{path.name}") or 0) >= chapters.FIRST_OWN
+    exercises.add_solutions(notebook, checked=own)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     sources = [exercises.to_run(cell) for cell in cells]
     inputs = [library, bundle.digest(exercises.texts_of(path)), *sources]

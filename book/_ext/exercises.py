@@ -1,5 +1,6 @@
 """Put each exercise's hint and solution after its cell, folded. The notebooks hold neither."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -13,7 +14,15 @@ NAME = re.compile(r"""(?:ex-|["'])([a-z0-9-]+)""")
 # A solution's code runs on a copy of the chapter's variables, as `rl.solution` runs it.
 APART = """\
 from regresslib._exercises import showing as _showing
-_showing.run({code!r}, _showing.private_copy(globals()))"""
+_showing.run({code!r}, _names := _showing.private_copy(globals()))"""
+# The exercise's own check then judges what that code left.
+CHECKED = """
+from unittest.mock import patch as _patch
+with _patch("builtins.display") as _display:
+    exec({check!r}, _names)
+_verdict = _display.call_args.args[0]
+assert _verdict.status != "wrong", f"{{_verdict.name}} rejects its own solution. {{_verdict}}"
+"""
 
 
 def tagged(cell: NotebookNode, tag: str) -> bool:
@@ -40,18 +49,26 @@ def answers_to(name: str | None, cell: NotebookNode) -> Exercise:
         ) from None
 
 
-def add_solutions(notebook: NotebookNode) -> None:
+def check_line(starter: NotebookNode) -> str | None:
+    """The starter's call of `rl.check`, if it has one."""
+    lines = [ast.unparse(statement) for statement in ast.parse(starter.source).body]
+    return next((line for line in lines if line.startswith("rl.check(")), None)
+
+
+def add_solutions(notebook: NotebookNode, checked: bool = False) -> None:
     """Follow each cell tagged `exercise` with the answers to the question above it.
 
     A cell that is also tagged `on-paper` only says how to ask for them, so it is left out.
+    If `checked`, a solution's code must pass its exercise's check.
     """
-    cells, name = [], None
+    cells, asked, answered = [], [], set()
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            name = [name, *LABEL.findall(cell.source)][-1]
+            asked += LABEL.findall(cell.source)
         if not tagged(cell, "on-paper"):
             cells.append(cell)
         if tagged(cell, "exercise"):
+            answered.add(name := asked[-1] if asked else None)
             exercise = answers_to(name, cell)
             hint = f"````{{admonition}} Hint\n:class: dropdown hint\n\n{exercise.hint}\n````\n\n"
             solution = f"````{{solution}} ex-{name}\n:class: dropdown\n\n{exercise.solution}\n````"
@@ -59,7 +76,11 @@ def add_solutions(notebook: NotebookNode) -> None:
             cells.append(v4.new_markdown_cell(boxes, id=f"help-{name}"))
             if exercise.code:
                 look = {"id": f"solution-{name}", "metadata": {"tags": ["solution"]}}
+                if checked and (check := check_line(cell)):
+                    look["metadata"]["check"] = check
                 cells.append(v4.new_code_cell(exercise.code, **look))
+    for name in set(asked) & exercises().keys() - answered:
+        raise SystemExit(f"ex-{name} must be followed by a code cell with the tag 'exercise'.")
     notebook.cells = cells
 
 
@@ -67,4 +88,7 @@ def to_run(cell: NotebookNode) -> str:
     """The code whose output the book shows under a cell. A blank starter runs, but shows none."""
     if tagged(cell, "exercise"):
         return f"%%capture\n{cell.source}\npass"  # The magic refuses an empty cell.
-    return APART.format(code=cell.source) if tagged(cell, "solution") else cell.source
+    if not tagged(cell, "solution"):
+        return cell.source
+    check = cell.metadata.get("check")
+    return APART.format(code=cell.source) + (CHECKED.format(check=check) if check else "")

@@ -21,9 +21,12 @@ def check(name: str, /, **answers: Any) -> None:
     exercise = find(name)
     checks = f"{__name__}.{exercise.chapter}"
     module = import_module(checks) if util.find_spec(checks) else None
-    test = getattr(module, exercise.name.replace("-", "_"), None)
+    test = getattr(module, function := exercise.name.replace("-", "_"), None)
     if test is None:
-        raise ValueError(f'This exercise has no check. Compare with rl.solution("{name}").')
+        raise ValueError(
+            f"This exercise has no check: {exercise.chapter}.py has no function {function}. "
+            f'Compare with rl.solution("{name}").'
+        )
     wanted = list(inspect.signature(test).parameters)
     if set(answers) != set(wanted):
         call = ", ".join(f"{key}={key}" for key in wanted)

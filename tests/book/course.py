@@ -10,11 +10,11 @@ import nbformat
 import pytest
 import yaml
 
-from book._ext.chapters import number
+from book._ext.chapters import FIRST_OWN, number
 from book.tools.outputs import ROOT, course_notebooks
 from tests.book.forking import command
 
-FIRST_OWN = 50  # A fork numbers its chapters from here, and our editorial rules stop.
+# Our editorial rules do not bind a fork's chapters.
 OWN_CHAPTERS = [
     path
     for path in sorted(ROOT.glob("lectures/*.ipynb"))

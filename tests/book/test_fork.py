@@ -93,11 +93,34 @@ def test_a_slip_is_named(chapters, leave_out, file, cause):
     assert cause in done.stdout and "Traceback" not in done.stdout
 
 
-def test_an_exercise_without_its_answers_is_named(small_book):
-    small_book.write("```{exercise}\n:label: ex-unheard-of\nWell?\n```", code("", "exercise"))
+QUESTION = "```{{exercise}}\n:label: ex-{}\nWell?\n```"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cell", "cause"),
+    [
+        ("unheard-of", code("", "exercise"), "ex-unheard-of needs one entry"),
+        ("cost-by-hand", code(""), "ex-cost-by-hand must be followed by a code cell with the tag"),
+    ],
+)
+def test_an_exercise_without_its_answers_or_its_tag_is_named(small_book, exercise, cell, cause):
+    small_book.write(QUESTION.format(exercise), cell)
     done = small_book.build()
     assert done.returncode == 1
-    assert "ex-unheard-of needs one entry" in done.stdout and "Traceback" not in done.stdout
+    assert cause in done.stdout and "Traceback" not in done.stdout
+
+
+@pytest.mark.sweep
+def test_a_check_that_rejects_its_own_solution_fails_the_build(chapters):
+    texts = "# sum\n## Hint\nAdd.\n## Solution\nFour.\n## Code\n```python\nn = 2 + 2\n```\n"
+    checks = "from .checker import expect\ndef sum(n): expect(n, 5, 'n')"
+    (chapters.folder / "regresslib/_exercises/own.md").write_text(texts)
+    (chapters.folder / "regresslib/_exercises/own.py").write_text(checks)
+    starter = code("import regresslib as rl\nn = ...\nrl.check('sum', n=n)", "exercise")
+    write_notebook(chapters.folder / "lectures/51_d.ipynb", "# D", QUESTION.format("sum"), starter)
+    done = chapters.build()
+    assert done.returncode == 1
+    assert "sum rejects its own solution. Not yet. n is not right." in done.stdout
 
 
 def git(folder, *arguments):
@@ -119,7 +142,7 @@ def replace(path, pattern, new):
 def follow_the_guide(fork):
     """Write the files that book/fork.md shows."""
     tokens = MarkdownIt().parse((ROOT / "book/fork.md").read_text("utf-8"))
-    settings, table, about, title, fit, question, starter, answers, checks, *_ = [
+    settings, table, about, title, fit, theorem, question, starter, answers, checks, *_ = [
         token.content for token in tokens if token.type == "fence"
     ]
     for line in settings.splitlines():
@@ -128,7 +151,7 @@ def follow_the_guide(fork):
     files |= {"_exercises/springs.md": answers, "_exercises/springs.py": checks}
     for file, text in files.items():
         (fork / "regresslib" / file).write_text(text, "utf-8")
-    cells = [title, code(fit), question, code(starter, "exercise")]
+    cells = [title, code(fit), theorem, question, code(starter, "exercise")]
     cells[-1].id = "starter"
     return write_notebook(fork / "lectures/50_springs.ipynb", *cells)
 
@@ -160,8 +183,15 @@ def test_a_fork_made_by_the_guide_merges_our_next_release_and_publishes(tmp_path
     assert "70.2 mm" in (site / "lectures/50_springs.html").read_text("utf-8")
     assert nbval(chapter, env).returncode == 0
     front = soup(site / "book/welcome.html")
+    assert [title[:12] for title in texts(front, "nav.bd-links a[href*=assignments]")] == [
+        f"Assignment {n}" for n in range(1, 6)
+    ]
     assert texts(front, "#the-chapters tr")[-2:] == ["49. Next", "50. Springs"]
-    assert not [*site.rglob("*07_newton*"), *site.rglob("*11_other_costs*")]
+    assert not [
+        *site.rglob("*newton*.html"),
+        *site.rglob("*07_newton*"),
+        *site.rglob("*11_other_costs*"),
+    ]
     for text in [pdf.whole_book(site), (site / "slides/08_generalisation.html").read_text("utf-8")]:
         assert "STAT 204: Fitting Models" in text
     assert not [p for p in site.rglob("*.html") if "Step by Step" in p.read_text("utf-8")]

@@ -11,7 +11,6 @@ Each block runs on a copy of the variables. The last three start from what the s
 the exercise's own `rl.check` line follows a right or a wrong one.
 """
 
-import ast
 import builtins
 import contextlib
 import functools
@@ -79,12 +78,6 @@ def shown_by(code, names):
         if isinstance(thing, Animation):
             thing.html()
     return things
-
-
-def check_line(starter):
-    """The starter's call of `rl.check`, if it has one."""
-    lines = [ast.unparse(statement) for statement in ast.parse(starter.source).body]
-    return next((line for line in lines if line.startswith("rl.check(")), None)
 
 
 def case(chapter, *values, id):
