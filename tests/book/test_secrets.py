@@ -6,6 +6,7 @@ import html
 import json
 import re
 from functools import cache
+from itertools import compress, count, pairwise
 
 import nbformat
 
@@ -27,9 +28,9 @@ def fragments(text):
     return {" ".join(found[i : i + LENGTH]) for i in range(len(found) - LENGTH + 1)}
 
 
-def readings(path):
+def readings(content):
     """A file as it is stored, unpacked, as a browser shows it, and with JSON's escapes undone."""
-    text = path.read_bytes().decode(errors="replace")
+    text = content.decode(errors="replace")
     if text.startswith(bundle.PART + "{"):
         part = json.loads(text.removeprefix(bundle.PART))
         packed = gzip.decompress(base64.b64decode(part["data"]))
@@ -53,17 +54,33 @@ def split_sources():
     return secret, "\n".join(rest)
 
 
+@cache
+def wanted():
+    """The fragments that only a secret passage has."""
+    secret, rest = split_sources()
+    common = fragments(rest)
+    distinctive = [fragments(passage) - common for passage in secret]
+    assert secret and all(distinctive), "A passage is too short or too common to search for."
+    return set().union(*distinctive)
+
+
+@cache
+def openings():
+    return {tuple(fragment.split()[:2]) for fragment in wanted()}
+
+
+@cache  # Most of a book's bytes are in files that every book has.
+def given_away(content):
+    hits = set()
+    for found in map(words, set(readings(content))):
+        starts = compress(count(), map(openings().__contains__, pairwise(found)))
+        hits |= wanted() & {" ".join(found[i : i + LENGTH]) for i in starts}
+    return hits
+
+
 def leaks(site):
     """What each file under `site` gives away, for those that give away anything."""
-    secret, rest = split_sources()
-    distinctive = [fragments(passage) - fragments(rest) for passage in secret]
-    assert secret and all(distinctive), "A passage is too short or too common to search for."
-    wanted = set().union(*distinctive)
-    found = {
-        path: {hit for text in set(readings(path)) for hit in wanted & fragments(text)}
-        for path in site.rglob("*")
-        if path.is_file()
-    }
+    found = {path: given_away(path.read_bytes()) for path in site.rglob("*") if path.is_file()}
     return {path.relative_to(site).as_posix(): hits for path, hits in found.items() if hits}
 
 

@@ -34,7 +34,10 @@ def visit(browser, spare_tabs, tmp_path):
     yield load
     for spare, page, problems in used:
         assert not problems
-        spare.append((page, problems))
+        if page.evaluate("!!document.fullscreenElement"):
+            page.close()  # It could not be resized.
+        else:
+            spare.append((page, problems))
 
 
 @pytest.fixture

@@ -5,12 +5,6 @@ from tests.live.reading import HANDOUT, Published, Workbook
 
 
 @pytest.fixture(scope="session")
-def new_workbook(tmp_path_factory):
-    """A function that builds a small book of one's own, to change and publish again."""
-    return lambda: Workbook(tmp_path_factory.mktemp("book")).publish()
-
-
-@pytest.fixture(scope="session")
 def workbook(once):
     """The small book that all tests share. None may change its files."""
     return Published(once("workbook", lambda folder: Workbook(folder).publish()))

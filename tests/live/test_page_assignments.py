@@ -64,6 +64,7 @@ def expect_full_marks(path, name, seed):
     assert "psi(t)" in (out / "written.html").read_text("utf-8")
 
 
+@pytest.mark.sweep
 def test_the_first_assignment_typed_key_by_key_gets_full_marks(address, page, tmp_path):
     name, typed = "least_squares", {}
     page.goto(f"{address}{HANDOUT}.html")
@@ -88,6 +89,7 @@ def test_the_first_assignment_typed_key_by_key_gets_full_marks(address, page, tm
     expect_full_marks(path, name, assignment(name).seed)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", sorted(set(NAMES) - {"least_squares"}))
 def test_an_assignment_solved_in_the_page_gets_full_marks(address, page, tmp_path, name):
     page.goto(f"{address}assignments/release/{name}/{name}.html")
