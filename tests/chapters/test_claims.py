@@ -7,8 +7,9 @@ from unittest import mock
 
 import nbformat
 import pytest
-from chapters.running import OURS, blocks, case, cells, check_line, recording, shown_by
+from chapters.running import OURS, blocks, case, cells, recording, shown_by
 
+from book._ext.exercises import check_line
 from regresslib._exercises import checker
 from regresslib._exercises.showing import Verdict, private_copy
 from regresslib._exercises.texts import exercises, find
