@@ -6,8 +6,8 @@ nor a new cell tag. So its execution is off, and it is handed notebooks that hav
 
 import hashlib
 import json
+import sys
 from concurrent.futures import Future
-from importlib import metadata
 from pathlib import Path
 
 import nbformat
@@ -31,7 +31,7 @@ def library_digest() -> str:
     for path in bundle.files(library):
         if not path.match("_exercises/*.md"):
             digest.update(path.relative_to(library).as_posix().encode() + path.read_bytes())
-    versions = {f"{package.name} {package.version}" for package in metadata.distributions()}
+    versions = {path.name for folder in sys.path for path in Path(folder).glob("*.*-info")}
     digest.update(repr(sorted(versions)).encode())
     return digest.hexdigest()
 

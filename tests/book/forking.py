@@ -17,11 +17,16 @@ CONTEXT.set_forkserver_preload(
         "bs4",
         "jupyter_book.cli.main",
         "jupyter_book.sphinx",
+        "matplotlib.font_manager",
         "myst_nb.sphinx_ext",
         "nbval.plugin",
         "sphinx.builders.html",
         "sphinx.ext.autodoc",
+        "sphinx.ext.viewcode",
         "sphinx_book_theme",
+        "sphinx_design",
+        "sphinx_exercise",
+        "sphinx_proof",
     ]
 )
 

@@ -187,11 +187,7 @@ def test_a_fork_made_by_the_guide_merges_our_next_release_and_publishes(tmp_path
         f"Assignment {n}" for n in range(1, 6)
     ]
     assert texts(front, "#the-chapters tr")[-2:] == ["49. Next", "50. Springs"]
-    assert not [
-        *site.rglob("*newton*.html"),
-        *site.rglob("*07_newton*"),
-        *site.rglob("*11_other_costs*"),
-    ]
+    assert not [*site.rglob("*newton*"), *site.rglob("*11_other_costs*")]
     for text in [pdf.whole_book(site), (site / "slides/08_generalisation.html").read_text("utf-8")]:
         assert "STAT 204: Fitting Models" in text
     assert not [p for p in site.rglob("*.html") if "Step by Step" in p.read_text("utf-8")]

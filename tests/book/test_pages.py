@@ -46,7 +46,7 @@ def test_page_works_from_a_file_on_a_desktop_in_light(site, page, path):
 
 
 @pytest.mark.xdist_group("phone")
-@pytest.mark.parametrize("path", sweep(PAGES, "03_gradient_descent"))
+@pytest.mark.parametrize("path", sweep(PAGES, "welcome"))
 def test_page_works_under_a_sub_path_on_a_phone_in_dark(address, new_page, path):
     page = new_page(viewport=PHONE, color_scheme="dark")
     visit(page, address + built(path))
@@ -130,7 +130,7 @@ def test_a_wide_formula_points_to_the_side_that_has_more(site, new_page):
     assert formula.evaluate(arrow) == "none"
 
 
-@pytest.mark.parametrize("path", sweep(CHAPTERS, "03_gradient_descent"))
+@pytest.mark.parametrize("path", sweep(CHAPTERS))
 def test_every_figure_fits_the_full_screen(site, new_page, path):
     page = new_page(viewport={"width": 1920, "height": 1080})
     page.goto((site / built(path)).as_uri())

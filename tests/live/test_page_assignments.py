@@ -186,7 +186,9 @@ def test_a_bad_file_is_refused_with_its_cause_and_nothing_changes(handout, tmp_p
 
 
 @pytest.mark.parametrize(
-    "look", [{}, {"viewport": PHONE, "color_scheme": "dark"}], ids=["desktop", "dark phone"]
+    "look",
+    [{}, pytest.param({"viewport": PHONE, "color_scheme": "dark"}, marks=pytest.mark.sweep)],
+    ids=["desktop", "dark phone"],
 )
 def test_a_page_at_work_is_accessible_and_fits(workbook, new_page, look):
     page = new_page(**look)
