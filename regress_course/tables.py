@@ -112,16 +112,22 @@ def key(text: str) -> str:
     return "".join(words(text))
 
 
-def parse_number(text: str) -> Decimal | None:
+def parse_number(text: str, most: float | Decimal | None = None) -> Decimal | None:
     """A number from 0 up, with a decimal point or comma, unless it has an `ambiguity`.
+
+    There is none if the larger reading is above the `most` that the number could be.
 
     >>> [parse_number(text) for text in ("9,5", "1.000,50", "1 000", "1,234", "1 2", "EX")]
     [Decimal('9.5'), Decimal('1000.50'), Decimal('1000'), None, None, None]
+    >>> parse_number("1,234", most=20), parse_number("1,234", most=2000)
+    (Decimal('1.234'), None)
     """
     text = _bare(text)
+    if ambiguity(text) and (most is None or int(text.replace(",", "")) <= most):
+        return None
     if re.fullmatch(r"\d{1,3}(,\d{3})+\.\d+|\d{1,3}(\.\d{3})+,\d+", text):
         text = re.sub(r"[.,](?=.*[.,])", "", text)
-    if re.fullmatch(r"(\d{1,15}([.,]\d*)?|[.,]\d+)([Ee][+-]?0?\d)?", text) and not ambiguity(text):
+    if re.fullmatch(r"(\d{1,15}([.,]\d*)?|[.,]\d+)([Ee][+-]?0?\d)?", text):
         return Decimal(text.replace(",", "."))
     return None
 

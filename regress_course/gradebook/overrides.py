@@ -82,6 +82,6 @@ def _chosen(name: str, assignments: list[Scores]) -> list[Scores]:
 
 
 def _number(text: str, most: Decimal) -> Decimal:
-    if (value := tables.parse_number(text)) is None or value > most:
+    if (value := tables.parse_number(text, most)) is None or value > most:
         raise ValueError(f"{text!r} is not a number from 0 to {most}{tables.ambiguity(text)}")
     return value

@@ -86,11 +86,12 @@ class MarksCsv:
             return "its comment is not UTF-8 (save the file again as 'CSV UTF-8')"
         points = None
         if text:
-            if (value := tables.parse_number(text)) is None:
+            most, cell = out_of.get(match[1], 0), row.get("out_of", "")
+            if (value := tables.parse_number(text, most)) is None:
                 return f"the mark {text!r} is not a number from 0 up{tables.ambiguity(text)}"
-            if doubt := tables.ambiguity(row.get("out_of", "")):
+            points, maximum = float(value), tables.parse_number(cell, most)
+            if maximum is None and (doubt := tables.ambiguity(cell)):
                 return f"its out_of is not a plain number{doubt}"
-            points, maximum = float(value), tables.parse_number(row.get("out_of", ""))
             then = None if maximum is None else float(maximum)
             if then is not None and abs(out_of.get(match[1], then) - then) > 0.005:
                 return (

@@ -316,7 +316,7 @@ def test_overrides_outrank_the_flat_penalty_and_the_score(desk):
         ("student,penalty\n41,0\n0041,5", "line 3: an earlier row"),
         ("student,penalty\n41,-5", "from 0 to 100"),
         ("student,assignment,penalty\n41,line,0", "no folder holds 'line'"),
-        ("student;mark\n41;1,234", "1,234 could mean 1.234 or 1234"),
+        ("student;mark\n41;21,234", "from 0 to 20 (21,234 could mean 21.234 or 21234"),
         ("student,mark\n41,21", "from 0 to 20"),
         ("student,submission\n41,ann", "no grades.csv has"),
     ],

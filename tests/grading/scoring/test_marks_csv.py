@@ -1,5 +1,7 @@
 """marks.csv, as spreadsheets save it."""
 
+from dataclasses import replace
+
 import pytest
 
 from regress_course import GradingError
@@ -13,6 +15,7 @@ SAVED = {
     "excel": "\ufeff" + CLEAN.replace("\n", "\r\n").replace("007,", "7,"),
     "european": f"{HEADER.replace(',', ';')}Zoë;proof;;4;;{B}\n7;proof;2,50;4;Good, très;{A}",
     "tabs": f"Key\tMark\tComment\tMine\n{A}\t 2.5 \tGood, très\tx\n\t\t\t\n{B}\n",
+    "three places": CLEAN.replace("2.5,4", '"2,500","4,000"'),
     "scientific": CLEAN.replace("2.5", "2.5E+00"),
     "annotated": CLEAN.replace(A, f"{A},ask about this"),
     "titled": f"Week 1\n\n{CLEAN}\n,,,,,\n",
@@ -36,8 +39,6 @@ def test_every_form_reads_alike_and_is_only_added_to(tmp_path, origin, form, enc
     [
         (CLEAN.replace("2.5", "4.5"), "row 2: the mark 4.5 is above the maximum, 4"),
         (CLEAN.replace("2.5", "-1"), "row 2: the mark '-1' is not a number"),
-        (CLEAN.replace("2.5", '"1,234"'), "row 2: .*1,234 could mean 1.234 or 1234"),
-        (CLEAN.replace("2.5,4", '2.5,"4,000"'), "row 2: its out_of.*4,000 could mean"),
         (CLEAN.replace("2.5", "0 2"), "not a number"),
         (CLEAN.replace("Good, ", "Good,\n").replace(",,4", ",5,4"), "row 3: the mark 5"),
         (CLEAN.replace("2.5", "nan"), "not a number"),
@@ -74,3 +75,10 @@ def test_a_row_is_added_in_the_files_own_encoding(tmp_path, origin):
     path.write_bytes(CLEAN.replace("très", "very").encode("cp1252"))
     MarksCsv(path, [question]).add([("José", question, C)])
     assert path.read_text("cp1252").endswith(f"Zoë,proof,,4,,{B}\nJosé,proof,,4,,{C}\n")
+
+
+@pytest.mark.parametrize("cells", ['"1,234",5000', '2,"5,000"'])
+def test_a_comma_that_could_mark_thousands_is_refused(tmp_path, origin, cells):
+    (path := tmp_path / "marks.csv").write_text(CLEAN.replace("2.5,4", cells), "utf-8")
+    with pytest.raises(GradingError, match=r"row 2: .*,... could mean"):
+        MarksCsv(path, [replace(origin.written[0], points=5000)])
