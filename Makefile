@@ -45,7 +45,7 @@ lint: $(TOOLS)
 quick: $(TOOLS)
 	$(BIN)/pytest -q regresslib tests/library tests/theorems
 
-# Compare the figures with the oldest matplotlib that pyproject.toml allows.
+# Compare the figures with the oldest matplotlib that pyproject.toml allows, and this Python has.
 oldest: .venv/matplotlib-$(OLDEST)
 	PYTHONPATH=$< $(BIN)/pytest -q tests/figures/test_against_matplotlib.py
 
@@ -93,4 +93,5 @@ $(TOOLS): tests/requirements.txt pyproject.toml | $(BIN)/pip
 	touch $(COURSE) $@
 
 .venv/matplotlib-$(OLDEST): | $(TOOLS)
-	$(BIN)/pip install --quiet --no-deps --target $@ matplotlib==$(OLDEST)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --only-binary :all: \
+		--resolution lowest --target $@ 'matplotlib>=$(OLDEST)'
