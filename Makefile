@@ -49,7 +49,8 @@ quick: $(TOOLS)
 oldest: .venv/matplotlib-$(OLDEST)
 	PYTHONPATH=$< $(BIN)/pytest -q tests/figures/test_against_matplotlib.py
 
-test: lint oldest
+test: $(TOOLS)
+	$(MAKE) --jobs 2 lint oldest
 	$(PYTEST) -m "not sweep"
 
 # The long sweeps: other browsers, the PDF, and every page and deck.

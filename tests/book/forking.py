@@ -17,7 +17,6 @@ CONTEXT.set_forkserver_preload(
         "bs4",
         "jupyter_book.cli.main",
         "jupyter_book.sphinx",
-        "matplotlib.font_manager",
         "myst_nb.sphinx_ext",
         "nbval.plugin",
         "sphinx.builders.html",

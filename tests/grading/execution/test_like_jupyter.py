@@ -1,7 +1,9 @@
 """What passes in a real kernel passes in the grader; and if it cannot, the teacher is told why."""
 
 import copy
+import os
 import socket
+import sysconfig
 
 import nbclient
 import nbformat
@@ -121,7 +123,9 @@ def solved(changes):
 
 
 @pytest.mark.parametrize("name", ODD)
-def test_a_real_kernel_and_the_grader_pass_the_same_checks(name, tmp_path):
+def test_a_real_kernel_and_the_grader_pass_the_same_checks(name, tmp_path, monkeypatch):
+    # As in an active environment, so that the kernel's `!python` has numpy.
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     notebook = solved(ODD[name])
     result = grade_notebook(assignment("least_squares"), notebook, sandbox=True)
     ran = nbclient.execute(
