@@ -12,10 +12,16 @@ import regresslib as rl
 from regresslib.figures import Handle, Plot, Scene, animate
 
 ANSWER = """name => {
-  addEventListener("rl-ask", ({ detail }) =>
-    detail.respond(window[name](detail.request).then((reply) => ({ reply }))));
+  window.asked = [];
+  addEventListener("rl-ask", ({ detail: { request, respond } }) => {
+    asked.push(request);
+    const answer = Promise.resolve(window.starting).then(() => window[name](request));
+    respond(answer.then((reply) => ({ reply })));
+  });
   document.documentElement.setAttribute("data-rl-live", "");
 }"""
+AT_REST = """() =>
+  asked.at(-1).done && document.querySelector(".rl-player").dataset.drawn == asked.length"""
 SQUARE = {"xlim": (0, 10), "ylim": (0, 10)}
 
 
@@ -79,9 +85,29 @@ def test_keys_move_it_as_far_as_the_edge_and_it_keeps_the_focus(live):
         page.keyboard.press("Shift+ArrowLeft")
     expect(page.locator(".rl-readout")).to_have_text("[0, 6]")
     # When the keys come to rest, the whole figure is drawn afresh.
-    page.wait_for_function("panels => !panels.isConnected", arg=panels)
+    page.wait_for_function(AT_REST)
+    assert not panels.evaluate("panels => panels.isConnected")
     page.keyboard.press("Shift+ArrowRight")
     expect(page.locator(".rl-readout")).to_have_text("[1, 6]")
+
+
+def test_keys_pressed_while_python_starts_all_count(live):
+    def after_three_presses(slow):
+        page = live(target())
+        page.get_by_role("button", name="the point at (2, 3)").focus()
+        if slow:
+            page.evaluate("window.starting = new Promise((go) => window.start = go); 0")
+        for _ in range(3):
+            page.keyboard.press("Shift+ArrowRight")
+            page.keyboard.press("a")  # Like a pause, any other key ends the move.
+            if not slow:
+                page.wait_for_function(AT_REST)
+        page.evaluate("window.start?.()")
+        page.wait_for_function("asked.filter((request) => request.done).length === 3")
+        page.wait_for_function(AT_REST)
+        return centre(page.locator(".rl-handle"))
+
+    assert after_three_presses(slow=True) == pytest.approx(after_three_presses(slow=False), abs=2)
 
 
 def test_points_are_added_and_removed(live):

@@ -47,6 +47,7 @@ def schema_taken_on_trust(monkeypatch):
 @cache
 def _runner(sandbox, limits):
     """Shared, so that one checker serves many notebooks, as it does for a class."""
+    _server()  # It must outlive the runner, and exit handlers run in reverse.
     runner = Runner(confined() if sandbox else unconfined(), limits)
     atexit.register(runner.__exit__)
     return runner

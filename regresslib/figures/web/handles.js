@@ -24,6 +24,8 @@ function allowDragging(player, ask) {
   const patched = new WeakMap();
   let live = false;
   let busy = false;
+  /** @type {Move | undefined} */
+  let latest;
 
   function refresh() {
     host.classList.toggle("rl-live", live);
@@ -77,6 +79,7 @@ function allowDragging(player, ask) {
   async function send(move) {
     if (waiting.at(-1)?.done === false) waiting.pop();
     waiting.push(move);
+    latest = move;
     player.moved();
     if (busy) return;
     busy = true;
@@ -188,7 +191,9 @@ function allowDragging(player, ask) {
     event.stopPropagation();
     if (!way) return void send({ ...on.move, done: true });
     const size = (event.shiftKey ? 4 : 1) * (on.grip ? 4 : 10);
-    const from = keyed?.move.to ?? keyed?.move.by ?? centre(on.grip);
+    // Until Python has answered, the ring is not yet where it was last sent.
+    const behind = busy && on.grip && latest?.key === on.move.key && latest?.row === on.move.row;
+    const from = keyed?.move.to ?? keyed?.move.by ?? ((behind && latest?.to) || centre(on.grip));
     const next = from.map((at, i) => at + size * way[i]);
     clearTimeout(keyed?.timer);
     keyed = {
